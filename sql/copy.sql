@@ -1,0 +1,2 @@
+-- The rows as they are.
+SELECT * FROM {{ relation }} AS original

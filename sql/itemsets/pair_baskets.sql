@@ -1,0 +1,17 @@
+{% from "macros.sql" import code_set, holds %}
+-- Reads the baskets and some pairs. Returns basket_no, rarer, commoner: each basket's items that are the
+-- rarer one of some pair, and those that are the commoner one, where there are at least {{ fewest }}.
+SELECT CAST(ROW_NUMBER() OVER () AS {{ "INTEGER" if baskets.rows < 2147483647 else "BIGINT" }}) AS basket_no, rarer, commoner
+FROM (
+    SELECT
+        LIST_FILTER(baskets.items, LAMBDA code: {{ holds("wanted.rarer", "code") }}) AS rarer,
+        LIST_FILTER(baskets.items, LAMBDA code: {{ holds("wanted.commoner", "code") }}) AS commoner
+    FROM {{ baskets }} AS baskets
+    CROSS JOIN (
+        SELECT
+            {{ code_set(pairs, "rarer", highest) }} AS rarer,
+            {{ code_set(pairs, "commoner", highest) }} AS commoner
+    ) AS wanted
+    WHERE LEN(baskets.items) > {{ fewest }}
+) AS reduced
+WHERE LEN(commoner) >= {{ fewest }} AND LEN(rarer) >= 1

@@ -1,0 +1,23 @@
+{# Pieces of SQL that several steps share. #}
+
+{# The set of codes in a table's column, as a bit string that `holds` tests in constant time. #}
+{% macro code_set(table, column, highest) -%}
+(SELECT BITSTRING_AGG({{ column }}, 0, {{ highest }}) FROM {{ table }} AS members)
+{%- endmacro %}
+
+{% macro holds(set, code) -%}
+GET_BIT({{ set }}, {{ code }}) = 1
+{%- endmacro %}
+
+{# Whether `count` of `total` reaches a fraction, given as two integers. Cross-multiplied, so nothing is rounded. #}
+{% macro reaches(count, total, fraction) -%}
+{{ count }} * {{ fraction[1] }} >= {{ total }} * {{ fraction[0] }}
+{%- endmacro %}
+
+{% macro ratio(count, total) -%}
+CAST({{ count }} AS DOUBLE) / NULLIF({{ total }}, 0)
+{%- endmacro %}
+
+{% macro lift(count, antecedent_count, consequent_count, baskets) -%}
+CAST({{ count }} AS DOUBLE) * {{ baskets }} / NULLIF(CAST({{ antecedent_count }} AS DOUBLE) * {{ consequent_count }}, 0)
+{%- endmacro %}

@@ -1,0 +1,15 @@
+{% from "macros.sql" import ratio %}
+{% from "results/segment.sql" import segment_column, segment_join %}
+-- The result table `itemsets`.
+SELECT
+    numbered.itemset_id,
+    {{ segment_column(segment_names) }}
+    numbered.items,
+    numbered.size,
+    numbered.count,
+    {{ ratio("numbered.count", "numbered.baskets") }} AS support,
+    numbered.is_closed,
+    numbered.is_maximal,
+    numbered.is_generator
+FROM {{ numbered }} AS numbered
+{{ segment_join(segment_names, "numbered") }}

@@ -1,0 +1,19 @@
+-- Reads the confident rules. Returns those that also meet the lift and hold the items asked for.
+SELECT rules.*
+FROM {{ rules }} AS rules
+{% if min_lift %}
+INNER JOIN {{ itemsets }} AS consequent ON rules.consequent = consequent.id
+INNER JOIN {{ minimums }} AS minimums ON consequent.segment_no = minimums.segment_no
+{% endif %}
+{% for side, wanted in sides %}
+SEMI JOIN (
+    SELECT members.id
+    FROM (SELECT id, UNNEST(items) AS item FROM {{ itemsets }} AS itemsets) AS members
+    INNER JOIN {{ wanted }} AS wanted ON members.item = wanted.item
+) AS wanted_{{ side }} ON rules.{{ side }} = wanted_{{ side }}.id
+{% endfor %}
+{% if min_lift %}
+WHERE
+    CAST(rules.count AS DECIMAL(38, 0)) * minimums.baskets * {{ min_lift[1] }}
+    >= CAST(rules.antecedent_count AS DECIMAL(38, 0)) * consequent.count * {{ min_lift[0] }}
+{% endif %}

@@ -1,0 +1,34 @@
+"""Association rules mined in SQL, where the order lines already are."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
+from sqlminer.version import __version__
+
+if TYPE_CHECKING:
+    from sqlminer.api.mine import mine as mine
+    from sqlminer.api.result import Result as Result
+    from sqlminer.api.rules import rules as rules
+    from sqlminer.session import Progress as Progress
+
+# Imported on first use, so that each command pays only for itself at start-up.
+_HOMES = {
+    "mine": "api.mine",
+    "Result": "api.result",
+    "rules": "api.rules",
+    "Progress": "session",
+}
+
+__all__ = ["InputError", "LimitError", "QueryError", "SqlminerError", "__version__"]
+__all__ += list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sqlminer' has no attribute {name!r}")
+    return getattr(import_module(f"sqlminer.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

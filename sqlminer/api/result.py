@@ -1,0 +1,79 @@
+"""What `sqlminer.mine` returns."""
+
+from functools import cached_property
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from sqlminer.engines.base import Engine
+from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.errors import SqlminerError
+from sqlminer.names import quote
+from sqlminer.results.stored import Stored, open_results
+from sqlminer.results.summary import Summary
+from sqlminer.session import Session
+
+_COPIED_AT_ONCE = ("rules", "itemsets")
+
+
+class Result:
+    """The summary of a run, and its tables as DuckDB relations.
+
+    On a DuckDB connection of the caller's, the relations read the published tables. Anywhere else they
+    read copies in memory, so that no file stays locked and no connection stays open.
+    """
+
+    def __init__(self, summary: Summary, db: Any, engine: Engine) -> None:
+        self.summary = summary
+        self._db = db
+        self._copied: set[str] = set()
+        stored = Stored(Session(engine), summary.into)
+        self._run = stored.run
+        if isinstance(engine, DuckDBEngine) and not isinstance(db, DuckDBPyConnection):
+            # A database in memory ends with this run, and a file may hold another run's results later.
+            for name in stored.names if db in (None, ":memory:") else _COPIED_AT_ONCE:
+                self._copy(stored, name)
+
+    @property
+    def rules(self) -> DuckDBPyRelation:
+        return self.table("rules")
+
+    @property
+    def itemsets(self) -> DuckDBPyRelation:
+        return self.table("itemsets")
+
+    @property
+    def baskets(self) -> int:
+        return self.summary.baskets
+
+    @property
+    def min_count(self) -> int:
+        return self.summary.min_count
+
+    def table(self, name: str) -> DuckDBPyRelation:
+        """Any result table, such as `rule_measures` or `cross_sell`."""
+        if name not in self._copied:
+            with open_results(self._db, self.summary.into) as stored:
+                if stored.run != self._run:
+                    raise SqlminerError(
+                        f"A later run has replaced the results in {stored.schema}. Use its result."
+                    )
+                if isinstance(self._db, DuckDBPyConnection):
+                    return self._db.sql(f"SELECT * FROM {stored.table(name)}")
+                self._copy(stored, name)
+        return self._local.sql(f"SELECT * FROM {quote(name)}")
+
+    def __repr__(self) -> str:
+        summary = self.summary
+        return (
+            f"<sqlminer.Result: {summary.rules:,} rules from {summary.baskets:,} baskets in {summary.into}>"
+        )
+
+    @cached_property
+    def _local(self) -> DuckDBPyConnection:
+        return duckdb.connect()
+
+    def _copy(self, stored: Stored, name: str) -> None:
+        stored.session.engine.copy_to(self._local, name, f"SELECT * FROM {stored.table(name)}")
+        self._copied.add(name)

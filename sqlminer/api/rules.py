@@ -1,0 +1,36 @@
+"""`sqlminer.rules`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlminer.analysis.listing import RuleList, list_rules
+from sqlminer.options import DEFAULT_SCHEMA, item_name, repeated, whole_number
+from sqlminer.results.stored import Record, open_results
+
+
+def rules(
+    db: Any,
+    *,
+    into: str = DEFAULT_SCHEMA,
+    item: object | Iterable[object] = (),
+    sort: str | None = None,
+    limit: int | None = 20,
+    where: str | None = None,
+    all: bool = False,
+) -> list[Record]:
+    """Stored rules with their measures: significant ones first, then by lift.
+
+    A rule must hold every `item`. Redundant rules are listed only with `all`. A `limit` of None or 0
+    lists them all.
+    """
+    return rule_list(db, into, item, sort, limit, where, all)[0].rules
+
+
+def rule_list(
+    db: Any, into: str, item: object, sort: str | None, limit: int | None, where: str | None, all: bool
+) -> tuple[RuleList, Record]:
+    """The list, and the row of the run that it is from."""
+    items = repeated(item_name)(item, "--item")
+    most = whole_number(limit, "--limit") if limit else None
+    with open_results(db, into) as stored:
+        return list_rules(stored, items, sort, most, where, all), stored.run

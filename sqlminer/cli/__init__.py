@@ -1,0 +1,37 @@
+"""The `sqlminer` program: start-up, and the way from any failure to a message and an exit code."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from io import TextIOWrapper
+
+from sqlminer.cli.terminal import say
+from sqlminer.errors import SqlminerError
+
+
+def main() -> None:
+    # The process is short-lived and its data is in the database, so collecting garbage only costs time.
+    gc.disable()
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        from sqlminer.cli.app import application
+
+        try:
+            application(sys.argv[1:2])(prog_name="sqlminer")
+        finally:
+            sys.stdout.flush()
+    except SqlminerError as error:
+        say(f"Error: {error}")
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        say("Interrupted.")
+        sys.exit(130)
+    except OSError as error:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush again
+        say(f"Error: {error}. Check the file, the disk or the pipe, and try again.")
+        sys.exit(1)
+    finally:
+        gc.freeze()  # spares the last collection at exit

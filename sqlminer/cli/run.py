@@ -1,0 +1,98 @@
+"""`sqlminer run`."""
+
+import sys
+from dataclasses import asdict
+from typing import Any
+
+from sqlminer.analysis.listing import best_rules
+from sqlminer.api import mine
+from sqlminer.cli.parameters import Json, OptionalDb, with_options
+from sqlminer.cli.rule_table import show_rules
+from sqlminer.cli.terminal import counted, say, show, show_json
+from sqlminer.engines import open_engine
+from sqlminer.errors import InputError
+from sqlminer.options import LINES, MINING, OUTPUT, RESOURCES, SOURCE, Options
+from sqlminer.results.stored import Stored
+from sqlminer.results.summary import Summary
+from sqlminer.session import Progress, Session
+from sqlminer.sources import creates_database
+
+_SHOWN = 10
+
+
+@with_options(SOURCE, LINES, MINING, RESOURCES, OUTPUT)
+def run(db: OptionalDb = None, json: Json = False, **given: Any) -> None:
+    """Mine rules, store them as tables, and show the best.
+
+    \b
+    Examples:
+      sqlminer run --db shop.duckdb
+      sqlminer run --db shop.duckdb --min-support 0.5% --min-confidence 0.6
+      sqlminer run --db erp.duckdb --source sales --basket doc --item sku --json
+    """
+    options = Options.read(given)
+    if db is None and not creates_database(options):
+        raise InputError("Give the database with --db, or a data file with --source.")
+    progress = _show_progress if sys.stderr.isatty() else None
+    with (
+        open_engine(db, "create" if creates_database(options) else "write") as engine,
+        Session(engine, progress) as session,
+    ):
+        summary = mine.run(session, options)
+        best = best_rules(Stored(session, options.into), _SHOWN) if summary.rules and not json else []
+    for warning in summary.warnings:
+        say(f"Warning: {warning}")
+    if json:
+        show_json(asdict(summary))
+        return
+    show(*_described(summary, is_stored=db is not None), "")
+    if summary.hint:
+        show(f"No rules. {summary.hint}")
+        return
+    show_rules(best)
+    if more := summary.rules - len(best):
+        show("", f"These are the strongest that no simpler rule explains. {more:,} more: see sqlminer rules.")
+
+
+def _show_progress(progress: Progress) -> None:
+    if progress.size is None:
+        say(f"{progress.stage} ...")
+    else:
+        say(f"level {progress.size}: {progress.frequent:,} frequent of {progress.candidates:,} candidates")
+
+
+def _described(summary: Summary, is_stored: bool) -> list[str]:
+    keys = [
+        f"{name} {' + '.join(key)}"
+        for name, key in (("basket", summary.basket), ("item", summary.item))
+        if key
+    ]
+    segments = f" in {counted(summary.segments, 'segment')}" if summary.segments else ""
+    threshold = f"count {summary.min_count:,}"
+    if summary.segments:
+        threshold += " or more by segment"
+    elif summary.baskets:
+        threshold += f" (support {100 * summary.min_count / summary.baskets:.3g}%)"
+    chosen = f", found for --top {summary.top}" if summary.top else ""
+    passes = "" if summary.strategy == "apriori" else f" ({summary.strategy}, {summary.passes:g} passes)"
+    rows = [
+        ("Source", ", ".join([summary.source, *keys])),
+        *(("", note) for note in summary.notes),
+        (
+            "Lines",
+            ", ".join(f"{n:,} {reason.replace('_', ' ')}" for reason, n in summary.audit.items()) or "none",
+        ),
+        ("Baskets", f"{summary.baskets:,}{segments}"),
+        ("Minimum", f"{threshold}{chosen}; confidence {100 * summary.min_confidence:.4g}%"),
+        (
+            "Approximate" if summary.approximate else "Found",
+            f"{counted(summary.itemsets, 'itemset')} and {counted(summary.rules, 'rule')} "
+            f"in {summary.seconds:.2f} s{passes}",
+        ),
+        (
+            "Stored",
+            f"in the schema {summary.into}" if is_stored else "nowhere; give --db to keep the results",
+        ),
+    ]
+    width = max(len(heading) for heading, _ in rows) + 2
+    return [heading.ljust(width) + text for heading, text in rows]

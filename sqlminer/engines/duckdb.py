@@ -1,0 +1,262 @@
+"""DuckDB, on a file that we open or on the caller's connection."""
+
+import os
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable, Row
+from sqlminer.engines.duckdb_errors import explain, explain_opening
+from sqlminer.engines.interrupt import interruptible
+from sqlminer.errors import InputError, SqlminerError
+from sqlminer.names import literal, quote
+
+# New files stay readable for the older drivers inside BI tools.
+_STORAGE = {"storage_compatibility_version": "v1.0.0"}
+_MINING_SETTINGS = {"preserve_insertion_order": False}
+# Settings belong to a whole DuckDB instance, so two runs at once would restore each other's.
+_SETTINGS_LOCK = threading.RLock()
+
+_RELATIONS = """(
+SELECT database_name, schema_name, table_name AS name, comment, false AS is_view FROM duckdb_tables()
+UNION ALL
+SELECT database_name, schema_name, view_name, comment, true FROM duckdb_views() WHERE NOT internal)"""
+
+
+class DuckDBEngine(Engine):
+    dialect = "duckdb"
+
+    def __init__(self, connection: DuckDBPyConnection, borrowed: bool = True, new_file: Path | None = None):
+        self.connection = connection
+        self._borrowed = borrowed
+        self._new_file = new_file
+        self._registered: list[str] = []
+        if not borrowed:
+            self.execute("SET enable_progress_bar = false")
+        elif self._in_transaction():
+            # A mistyped column must not cost the caller their transaction.
+            self._policy("SYNTACTIC_ERRORS_DO_NOT_INVALIDATE")
+
+    @classmethod
+    def open(cls, db: str | os.PathLike[str] | None, read_only: bool, create: bool) -> "DuckDBEngine":
+        if db is None or db == ":memory:":
+            return cls(duckdb.connect(), borrowed=False)
+        # Absolute, so that DuckDB never reads a name such as `md:shop` as a remote database.
+        path = Path(db).expanduser().absolute()
+        is_new = not os.path.lexists(path)
+        if is_new and not create:
+            raise InputError(f"There is no database file {db}. Check --db, or create it with sqlminer load.")
+        try:
+            if is_new:
+                duckdb.connect(str(path), config=dict(_STORAGE)).close()
+            else:
+                _require_duckdb_file(path)
+            connection = _connect(path, read_only)
+        except (duckdb.Error, OSError) as error:
+            raise explain_opening(error, str(db)) from error
+        return cls(connection, borrowed=False, new_file=path if is_new else None)
+
+    def fetch(self, select: str, values: Sequence[Any] = ()) -> Fetched:
+        def call() -> Fetched:
+            result = self.connection.execute(select, list(values) or None)
+            return Fetched([column[0] for column in result.description or ()], result.fetchall())
+
+        try:
+            return interruptible(call, self.connection.interrupt)
+        except duckdb.Error as error:
+            raise explain(error) from error
+
+    def execute(self, sql: str, values: Sequence[Any] = ()) -> list[Row]:
+        return self.fetch(sql, values).rows
+
+    def materialize(self, name: str, select: str, values: Sequence[Any] = ()) -> int:
+        return int(self.execute(f"CREATE TEMP TABLE {name} AS\n{select}", values)[0][0])
+
+    def drop(self, names: Sequence[str]) -> None:
+        if names:
+            self.execute(";".join(f"DROP TABLE IF EXISTS temp.main.{name}" for name in names))
+
+    def register(self, name: str, frame: Any) -> None:
+        """Make a data frame readable under `name` until the engine closes."""
+        try:
+            self.connection.register(name, frame)
+        except (duckdb.Error, TypeError) as error:
+            raise InputError(
+                f"A {type(frame).__name__} cannot be read as a table. Pass a name, a path, or a pandas, "
+                f"Polars or Arrow table. DuckDB said: {error}"
+            ) from error
+        self._registered.append(name)
+
+    def columns(self, relation: str) -> dict[str, str]:
+        return {row[0]: row[1] for row in self.execute(f"DESCRIBE SELECT * FROM {relation} AS described")}
+
+    def tables(self) -> list[tuple[tuple[str, ...], bool]]:
+        found = self.execute(
+            f"""SELECT database_name, schema_name, name, is_view,
+                       database_name = 'temp' OR (database_name = $1 AND schema_name = current_schema())
+                FROM {_RELATIONS} WHERE NOT starts_with(coalesce(comment, ''), $2) ORDER BY ALL""",
+            [self._database, OWNER_MARK],
+        )
+        return [((row[2],) if row[4] else row[:3], row[3]) for row in found]
+
+    def comments(self, schema: str) -> dict[str, str]:
+        return {name: comment or "" for name, comment, _ in self._in_schema(schema)}
+
+    def reference(self, schema: str, name: str) -> str:
+        # Three parts, because a schema may be named like the file.
+        return quote(self._database, schema, name)
+
+    def sibling(self, schema: str, name: str) -> str:
+        # A view looks in its own schema first, under whatever name the file is attached.
+        return quote(name)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        if self._in_transaction():
+            yield  # a second BEGIN would abort the caller's transaction
+            return
+        try:
+            self.execute("BEGIN")
+            yield
+            self.execute("COMMIT")
+        except BaseException:
+            with suppress(SqlminerError):
+                self.execute("ROLLBACK")
+            raise
+
+    def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
+        with self.snapshot():
+            names = [table.name for table in tables]
+            replaced = set(self.owned(schema, names)) & {*names, *obsolete}
+            drops = [
+                f"DROP {'VIEW' if is_view else 'TABLE'} {self.reference(schema, name)}"
+                for name, _, is_view in self._in_schema(schema)
+                if name in replaced
+            ]
+            # One call, so that Ctrl-C cannot leave half of it in a transaction of the caller's.
+            self.execute(";\n".join(drops + _creation(quote(self._database, schema), tables)))
+
+    @contextmanager
+    def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
+        limits = {"threads": threads, "memory_limit": memory_limit}
+        settings = _MINING_SETTINGS | {name: value for name, value in limits.items() if value}
+        with _SETTINGS_LOCK, self._settings(settings):
+            yield
+
+    def small_group_keys(self, bits: int) -> AbstractContextManager[None]:
+        return self._settings({"perfect_ht_threshold": bits})
+
+    def memory_bytes(self) -> int | None:
+        return int(self.execute("SELECT parse_formatted_bytes(current_setting('memory_limit'))")[0][0])
+
+    def copy_to(self, local: DuckDBPyConnection, name: str, select: str) -> None:
+        # Arrow has no UUID or 128-bit integer, so the types are put back on arrival.
+        types = self.columns(f"({select})")
+        casts = ", ".join(
+            f"CAST({quote(column)} AS {kind}) AS {quote(column)}" for column, kind in types.items()
+        )
+        receiver = DuckDBEngine(local)
+        with _SETTINGS_LOCK, self._settings({"arrow_lossless_conversion": True}), receiver:
+            receiver.register("arriving", _ArrowStream(self.connection, select))
+            receiver.execute(f"CREATE TABLE {quote(name)} AS SELECT {casts} FROM arriving")
+
+    def close(self, failed: bool) -> None:
+        if self._borrowed:
+            with suppress(duckdb.Error, SqlminerError):
+                for name in self._registered:
+                    self.connection.unregister(name)
+                if self._in_transaction():
+                    self._policy(self._setting("default_transaction_invalidation_policy"))
+            return
+        self.connection.close()
+        if failed and self._new_file:
+            for leftover in (self._new_file, Path(f"{self._new_file}.wal")):
+                leftover.unlink(missing_ok=True)
+
+    @cached_property
+    def _database(self) -> str:
+        return str(self.execute("SELECT current_database()")[0][0])
+
+    def _in_schema(self, schema: str) -> list[Row]:
+        return self.execute(
+            f"""SELECT name, comment, is_view FROM {_RELATIONS}
+                WHERE database_name = $1 AND schema_name = $2 COLLATE nocase""",
+            [self._database, schema],
+        )
+
+    def _in_transaction(self) -> bool:
+        return self.execute("SELECT txid_current()") == self.execute("SELECT txid_current()")
+
+    def _policy(self, policy: str) -> None:
+        self.execute(f"SET current_transaction_invalidation_policy = {literal(policy)}")
+
+    def _setting(self, name: str) -> Any:
+        return self.execute("SELECT current_setting($1)", [name])[0][0]
+
+    @contextmanager
+    def _settings(self, settings: Mapping[str, object]) -> Iterator[None]:
+        earlier = {name: self._setting(name) for name in settings}
+        try:
+            for name, value in settings.items():
+                self.execute(f"SET {name} = $1", [value])
+            yield
+        finally:
+            # The settings are global, and a cursor can set them even when the transaction is aborted.
+            with suppress(duckdb.Error), self.connection.cursor() as cursor:
+                for name, value in earlier.items():
+                    _restore(cursor, name, value)
+
+
+class _ArrowStream:
+    """A query's rows, for another DuckDB instance to read without pyarrow."""
+
+    def __init__(self, connection: DuckDBPyConnection, select: str) -> None:
+        self._connection = connection
+        self._select = select
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
+        return self._connection.sql(self._select).__arrow_c_stream__()
+
+
+def _restore(cursor: DuckDBPyConnection, name: str, value: Any) -> None:
+    # A size reads back rounded down, so prefer the exact default, and else aim inside the same step.
+    cursor.execute(f"RESET {name}")
+    if cursor.execute("SELECT current_setting($1)", [name]).fetchall() != [(value,)]:
+        rounded = name == "memory_limit" and "." in value
+        cursor.execute(f"SET {name} = $1", [value.replace(" ", "1 ") if rounded else value])
+
+
+def _creation(schema: str, tables: Sequence[ResultTable]) -> list[str]:
+    statements = [f"CREATE SCHEMA IF NOT EXISTS {schema}"]
+    for table in tables:
+        kind, name = "VIEW" if table.is_view else "TABLE", f"{schema}.{quote(table.name)}"
+        statements.append(f"CREATE {kind} {name} AS\n{table.select}\n")
+        statements.append(f"COMMENT ON {kind} {name} IS {literal(OWNER_MARK + table.comment)}")
+        statements += [
+            f"COMMENT ON COLUMN {name}.{quote(column)} IS {literal(comment)}"
+            for column, comment in table.column_comments.items()
+        ]
+    return statements
+
+
+def _require_duckdb_file(path: Path) -> None:
+    # DuckDB opens a data file as a database in memory, where the results would vanish, and
+    # downloads an extension for SQLite. Reading the header would drop this process's file locks.
+    data_files = {".csv", ".tsv", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx", ".gz", ".zst"}
+    if path.suffix.lower() in data_files:
+        raise InputError(f"{path.name} is not a DuckDB database. Give a data file with --source.")
+
+
+def _connect(path: Path, read_only: bool) -> DuckDBPyConnection:
+    try:
+        return duckdb.connect(str(path), read_only=read_only)
+    except duckdb.ConnectionException:
+        if not read_only:
+            raise
+        return duckdb.connect(str(path))  # this process has the file open for writing already

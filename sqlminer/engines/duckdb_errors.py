@@ -1,0 +1,44 @@
+"""Turns DuckDB's errors into ones that name a next step."""
+
+import duckdb
+
+from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
+
+_DISK_FULL = ("No space left", "File too large", "Disk quota", "max_temp_directory_size")
+
+
+def _cause(error: Exception) -> str:
+    """The message without the generated SQL that DuckDB quotes below it."""
+    return str(error).split("\n\nLINE ")[0].strip()
+
+
+def explain(error: duckdb.Error) -> SqlminerError:
+    cause = _cause(error)
+    if any(sign in cause for sign in _DISK_FULL):
+        return LimitError(
+            f"The disk is full ({cause.splitlines()[0]}). Free some space beside the database file, or "
+            "make the job smaller with a higher --min-support or a --max-length."
+        )
+    if isinstance(error, duckdb.OutOfMemoryException) or "Out of Memory Error" in cause:
+        return LimitError(
+            "The database ran out of memory. Raise --memory-limit, lower --threads, or make the job "
+            "smaller with a higher --min-support or a --max-length."
+        )
+    if "read-only mode" in cause:
+        return InputError("The database is open read-only. Results need a connection that can write.")
+    if isinstance(error, duckdb.ConversionException | duckdb.InvalidInputException):
+        return InputError(f"The data cannot be read as asked. Correct it or leave it out. {cause}")
+    return QueryError(cause)
+
+
+def explain_opening(error: Exception, db: str) -> SqlminerError:
+    cause = _cause(error)
+    if "Could not set lock" in cause or "being used by another process" in cause:
+        return SqlminerError(f"{db} is in use by another program. Close it there and try again. {cause}")
+    if "not a valid DuckDB" in cause or "sqlite" in cause.lower() or "Is a directory" in cause:
+        return InputError(f"{db} is not a DuckDB database. Check --db; a data file goes in --source.")
+    if isinstance(error, duckdb.ConnectionException):
+        return InputError(f"This program has {db} open with other settings. Pass that connection as db.")
+    if "No such file" in cause:
+        return InputError(f"The folder of {db} does not exist. Create it, or check --db.")
+    return SqlminerError(f"{db} cannot be opened. Check that it is whole and that you may write it. {cause}")

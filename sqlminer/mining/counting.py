@@ -1,0 +1,109 @@
+"""Counts candidates on the baskets: pairs directly, larger itemsets on bitmaps."""
+
+from contextlib import nullcontext
+
+from sqlminer.mining.baskets import slices_for
+from sqlminer.session import Relation, Session, Table, union
+
+# Baskets over this length are kept out of the pair count where that is possible and pays.
+_LONG = 300
+# Counting into an array beats a hash table once there are this many pairs per cell.
+_PAIRS_PER_CELL = 2
+_ARRAY_BITS = 21
+_BYTES_PER_PAIR = 100
+
+
+def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) -> Relation:
+    """The pairs of the given items with at least `min_count` of the baskets, which hold no other items."""
+    pairs, long_pairs, long_baskets, highest = session.row(
+        "baskets/pair_work", baskets=baskets, frequent=items, long=_LONG
+    )
+    longest, set_aside = 0, 0
+    if long_pairs > pairs / 4 and min_count > 1:
+        longest, set_aside = _LONG, min(long_baskets, min_count - 1)
+        if long_baskets > set_aside:
+            (longest,) = session.row("baskets/nth_longest", baskets=baskets, place=min_count)
+        else:
+            pairs -= long_pairs
+
+    array_sized = pairs > _PAIRS_PER_CELL * highest**2 and highest.bit_length() < _ARRAY_BITS - 6
+    if array_sized:
+        width = 2 ** (_ARRAY_BITS - highest.bit_length()) - 2
+    else:
+        width = -(-highest // slices_for(session, min(pairs, items.rows**2 / 2) * _BYTES_PER_PAIR))
+    with session.engine.small_group_keys(_ARRAY_BITS + 1) if array_sized else nullcontext():
+        ranges = [
+            session.table(
+                "itemsets/count_pairs",
+                baskets=baskets,
+                low=low,
+                high=min(low + width - 1, highest),
+                array_sized=array_sized,
+                longest=longest,
+                min_count=min_count - set_aside,
+            )
+            for low in range(1, highest + 1, width)
+        ]
+    if not longest:
+        return union(ranges)
+    return session.inline(
+        "itemsets/count_long_baskets", pairs=union(ranges), baskets=baskets, longest=longest
+    )
+
+
+def pair_bitmaps(
+    session: Session, baskets: Table, pairs: Table, highest: int, fewest: int, words: int
+) -> Table:
+    """Bitmaps of the pairs, over the baskets that hold at least `fewest` of their commoner items."""
+    holders = session.table(
+        "itemsets/pair_baskets", baskets=baskets, pairs=pairs, highest=highest, fewest=fewest
+    )
+    bitmaps = session.table("itemsets/pair_bitmaps", baskets=holders, pairs=pairs, words=words)
+    session.drop(holders)
+    return bitmaps
+
+
+def words_per_row(baskets_per_bitmap: float) -> int:
+    """Wide rows save join work, until a bitmap's last row is mostly padding."""
+    return next((words for words in (16, 8, 4, 2) if baskets_per_bitmap >= 64 * words * 3), 1)
+
+
+class BasketCounter:
+    """Counts each level on the baskets. `highest` is the highest item code in them."""
+
+    def __init__(self, session: Session, baskets: Table, highest: int) -> None:
+        self._session = session
+        self._all_baskets = self._baskets = baskets
+        self._highest = highest
+        self._bitmaps: Table | None = None
+        self._words = 1
+
+    def pairs(self, items: Table, min_count: int) -> Relation:
+        self._baskets = self._session.table(
+            "baskets/reduce", baskets=self._all_baskets, frequent=items, highest=self._highest
+        )
+        return count_pairs(self._session, self._baskets, items, min_count)
+
+    def prepare(self, level: Table, baskets_per_candidate: float) -> None:
+        session, below = self._session, self._bitmaps
+        if below is None:
+            self._words = words_per_row(baskets_per_candidate)
+            pairs = session.table("itemsets/joinable_pairs", level=level)
+            self._bitmaps = pair_bitmaps(session, self._baskets, pairs, self._highest, 2, self._words)
+            session.drop(self._baskets)
+        else:
+            self._bitmaps = session.table("itemsets/bitmaps", level=level, bitmaps=below, words=self._words)
+            session.drop(below)
+
+    def count(self, level: Table, candidates: Table, min_count: int) -> Relation:
+        return self._session.inline(
+            "itemsets/count",
+            candidates=candidates,
+            bitmaps=self._bitmaps,
+            words=self._words,
+            min_count=min_count,
+        )
+
+    def finish(self) -> None:
+        held = [self._bitmaps, self._baskets]
+        self._session.drop(*(table for table in held if table and table is not self._all_baskets))

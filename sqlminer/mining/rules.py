@@ -1,0 +1,68 @@
+"""Rules from itemsets: consequents of one item first, then grown from those that met the confidence."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sqlminer.errors import LimitError
+from sqlminer.mining.levels import Lattice
+from sqlminer.session import Relation, Session, Table, union
+
+
+@dataclass(frozen=True)
+class RuleFilter:
+    """Which rules a run asks for. `sides` pairs `antecedent` or `consequent` with a table of items."""
+
+    confidence: Fraction
+    min_lift: Fraction | None
+    max_consequent: int | None
+    sides: list[tuple[str, Table]]
+    max_rules: int
+
+
+def too_many_rules(limit: int) -> LimitError:
+    return LimitError(
+        f"There are more than {limit:,} rules. Give --max-consequent 1 or a --max-length, raise "
+        "--min-confidence or --min-support, or use --top 1000. --max-rules lifts the limit."
+    )
+
+
+def find_rules(session: Session, lattice: Lattice, wanted: RuleFilter) -> Table:
+    shared = {"itemsets": lattice.itemsets, "confidence": wanted.confidence.as_integer_ratio()}
+    stages = [session.table("rules/first", links=lattice.all_links, room=wanted.max_rules, **shared)]
+    longest = min(len(lattice.levels) - 1, wanted.max_consequent or len(lattice.levels))
+    while (room := wanted.max_rules - union(stages).rows) >= 0:
+        size = len(stages) + 1
+        if size > longest or stages[-1].rows < size:
+            confident = union(stages)
+            if not wanted.min_lift and not wanted.sides:
+                return confident
+            return session.table("copy", relation=selected(session, lattice, confident, wanted))
+        level, links = lattice.levels[size - 1], lattice.all_links
+        stages.append(
+            session.table(
+                "rules/grow", rules=stages[-1], level=level, links=links, size=size, room=room, **shared
+            )
+        )
+    raise too_many_rules(wanted.max_rules)
+
+
+def selected(session: Session, lattice: Lattice, confident: Relation, wanted: RuleFilter) -> Relation:
+    return session.inline(
+        "rules/select",
+        rules=confident,
+        itemsets=lattice.itemsets,
+        minimums=lattice.minimums.table,
+        min_lift=wanted.min_lift.as_integer_ratio() if wanted.min_lift else None,
+        sides=wanted.sides,
+    )
+
+
+def inherited_confidence(session: Session, lattice: Lattice, rules: Table) -> Table | None:
+    """For each possible rule, the best confidence of a more general one. It decides redundancy."""
+    tables: list[Table] = []
+    for size in range(3, len(lattice.levels) + 1 if rules.rows else 0):
+        below = tables[-1] if tables else None
+        tables.append(
+            session.table("rules/general", rules=rules, links=lattice.links[size], inherited=below, size=size)
+        )
+    return union(tables) if tables else None

@@ -1,0 +1,98 @@
+"""Builds the result tables from what was mined, and has the engine replace the earlier ones."""
+
+import time
+from dataclasses import astuple
+from datetime import UTC, datetime
+
+from sqlminer.engines.base import ResultTable
+from sqlminer.mining.job import Mined
+from sqlminer.mining.rules import inherited_confidence
+from sqlminer.options import Options
+from sqlminer.results.schema import FORMAT_VERSION, TABLES, described
+from sqlminer.session import Session, Table
+from sqlminer.sources import Lines
+from sqlminer.version import __version__
+
+_VIEWS = ("rules", "rule_measures", "rule_items", "cross_sell")
+
+
+def names_written(options: Options) -> list[str]:
+    later = {"recommendations", "evaluation"} | (set() if options.by else {"segments"})
+    return [name for name in TABLES if name not in later]
+
+
+def result_tables(session: Session, lines: Lines, mined: Mined, started: float) -> list[ResultTable]:
+    options, lattice = lines.options, mined.lattice
+    numbered = session.table(
+        "results/numbered",
+        itemsets=mined.itemsets,
+        links=lattice.all_links,
+        minimums=lattice.minimums.table,
+        max_length=options.max_length,
+        complete=mined.targets,
+    )
+    captions = lines.labels and session.table(
+        "results/captions", numbered=numbered, rules=mined.rules, labels=lines.labels
+    )
+    stored = {
+        "numbered": numbered,
+        "rules": mined.rules,
+        "inherited": inherited_confidence(session, lattice, mined.rules),
+        "captions": captions,
+        "labels": lines.labels,
+        "revenue": mined.revenue,
+        "counts": mined.census.counts,
+        "minimums": lattice.minimums.table,
+        "segment_names": mined.coded.segment_names,
+        "work": session.values(
+            {"size": "INTEGER", "candidates": "BIGINT", "pruned": "BIGINT", "seconds": "DOUBLE"},
+            [astuple(work) for work in lattice.work],
+        ),
+    }
+    viewed = {
+        "stored_rules": session.engine.sibling(options.into, "stored_rules"),
+        "segmented": bool(options.by),
+        "labelled": bool(captions),
+        "valued": bool(mined.revenue),
+        "most": options.cross_sell,
+        "family": mined.rules.rows,
+    }
+    copied = {"audit": lines.audit, "run": _run_row(session, lines, mined, started)}
+    optional = {
+        "segment": options.by,
+        "caption": captions,
+        "value": options.value,
+        "missed_value": options.value,
+    }
+    absent = [column for column, reason in optional.items() if not reason]
+    tables = []
+    for name in names_written(options):
+        if name in copied:
+            select = session.select("copy", relation=copied[name])
+        else:
+            select = session.select(f"results/{name}", **(viewed if name in _VIEWS else stored))
+        tables.append(described(name, select, name in _VIEWS, absent))
+    return tables
+
+
+def _run_row(session: Session, lines: Lines, mined: Mined, started: float) -> Table:
+    options = lines.options
+    columns = {
+        "format_version": ("INTEGER", FORMAT_VERSION),
+        "sqlminer_version": ("VARCHAR", __version__),
+        "started_at": ("TIMESTAMP", datetime.fromtimestamp(started, UTC).replace(tzinfo=None).isoformat(" ")),
+        "seconds": ("DOUBLE", time.time() - started),
+        "source": ("VARCHAR", lines.source),
+        "baskets": ("BIGINT", mined.census.baskets),
+        "min_count": ("BIGINT", mined.lattice.minimums.lowest),
+        "min_confidence": ("DOUBLE", float(options.min_confidence)),
+        "options": ("VARCHAR", options.to_json()),
+        "itemsets": ("BIGINT", mined.itemsets.rows),
+        "rules": ("BIGINT", mined.rules.rows),
+        "strategy": ("VARCHAR", mined.strategy),
+        "passes": ("DOUBLE", float(mined.passes)),
+        "approximate": ("BOOLEAN", options.sample is not None),
+    }
+    return session.values(
+        {name: kind for name, (kind, _) in columns.items()}, [[v for _, v in columns.values()]]
+    )

@@ -1,0 +1,155 @@
+"""What the result tables and their columns mean. These texts are stored as comments."""
+
+from collections.abc import Collection
+
+from sqlminer.engines.base import ResultTable
+
+FORMAT_VERSION = 1
+
+_SHARED = {
+    "rule_id": "The rule, as in rules",
+    "segment": "The value of --by",
+    "item": "The item, in the type of the source column",
+    "support": "count divided by the number of baskets",
+    "confidence": "Of the baskets with the antecedent, the share that hold the consequent",
+    "lift": "Confidence divided by the consequent's support; 1 is independence",
+    "antecedent": "The if side, sorted",
+    "consequent": "The then side, sorted",
+    "rule": "The rule as text, with labels",
+    "caption": "The rule as text; stored only where there are labels",
+    "count": "Baskets that hold all the items",
+    "antecedent_count": "Baskets that hold the antecedent",
+    "consequent_count": "Baskets that hold the consequent",
+    "baskets": "The number of baskets, N",
+    "min_count": "The fewest baskets that made an itemset frequent",
+    "is_redundant": "A rule with a part of this antecedent has the same consequent and no less confidence",
+    "value": "Revenue of the rule's items in the baskets that hold them all",
+    "missed_value": "An estimate: baskets with only the antecedent, times the consequent's mean value",
+    "rank": "1 is the best",
+}
+
+# Each table's comment, its columns from above, and the columns that are its own.
+TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
+    "stored_rules": (
+        "the lists and counts behind the views on the rules; query rules instead",
+        "rule_id segment antecedent consequent count antecedent_count consequent_count baskets caption value "
+        "missed_value is_redundant",
+        {},
+    ),
+    "rules": (
+        "one row per association rule",
+        "segment antecedent consequent rule count antecedent_count consequent_count support confidence lift",
+        {
+            "rule_id": "The same data and options give the same ids",
+            "leverage": "Support less what independent sides would give",
+            "conviction": "How much more often the rule would fail by chance; infinity at confidence 1",
+        },
+    ),
+    "rule_measures": (
+        "further measures of each rule; NULL where one is undefined",
+        "rule_id segment is_redundant value missed_value",
+        {
+            "coverage": "The antecedent's support",
+            "jaccard": "Baskets with both sides over baskets with either",
+            "cosine": "Geometric mean of the confidence in both directions",
+            "kulczynski": "Mean of the confidence in both directions",
+            "imbalance": "0 where both sides are equally common, towards 1 otherwise",
+            "zhang": "Zhang's measure, from -1 to 1",
+            "certainty": "Confidence gained, as a share of what could be gained",
+            "added_value": "Confidence less the consequent's support",
+            "odds_ratio": "Odds of the consequent with the antecedent over those without",
+            "phi": "Correlation of the two sides",
+            "chi_squared": "Pearson's statistic, without continuity correction",
+            "fisher_p": "One-sided Fisher exact p",
+            "adjusted_p": "fisher_p after Benjamini-Hochberg over all stored rules",
+            "confidence_low": "Lower end of the 95% Wilson interval for confidence",
+            "confidence_high": "Upper end of the 95% Wilson interval for confidence",
+        },
+    ),
+    "rule_items": (
+        "one row per item of a rule",
+        "rule_id segment item",
+        {"side": "antecedent or consequent"},
+    ),
+    "itemsets": (
+        "one row per frequent itemset",
+        "segment count support",
+        {
+            "itemset_id": "Numbered by size, then by items",
+            "items": "The items, sorted",
+            "size": "The number of items",
+            "is_closed": "No superset has the same count; NULL where supersets were not searched",
+            "is_maximal": "No superset is frequent; NULL where supersets were not searched",
+            "is_generator": "Every proper subset has a higher count",
+        },
+    ),
+    "items": (
+        "every item seen, frequent or not",
+        "segment item support",
+        {"label": "The display name", "count": "Baskets that hold the item"},
+    ),
+    "cross_sell": (
+        "the best items to offer with each item",
+        "segment item rank rule_id confidence lift",
+        {"recommended": "The item to offer"},
+    ),
+    "segments": ("one row per value of --by", "segment baskets min_count", {}),
+    "levels": (
+        "the work of the search, by itemset size",
+        "",
+        {
+            "size": "The number of items",
+            "candidates": "Itemsets that were counted",
+            "pruned": "Itemsets ruled out before counting, by an infrequent subset",
+            "frequent": "Itemsets kept",
+            "seconds": "Time taken",
+        },
+    ),
+    "audit": (
+        "every input line, under exactly one reason",
+        "",
+        {"reason": "used, or why the lines were not", "lines": "The number of input lines"},
+    ),
+    "run": (
+        "one row on how these results came about",
+        "baskets",
+        {
+            "format_version": "The version of these tables' layout",
+            "sqlminer_version": "The version that mined them",
+            "started_at": "The start, in UTC",
+            "seconds": "Time taken until publishing began",
+            "source": "What was mined",
+            "min_count": "The minimum count; with --by, the lowest of any segment",
+            "min_confidence": "The minimum confidence",
+            "options": "The options as JSON, with what was recognised filled in",
+            "itemsets": "The number of itemsets",
+            "rules": "The number of rules",
+            "strategy": "How the passes were arranged",
+            "passes": "Rounds over the baskets",
+            "approximate": "True for a preview: all counts are those of the sample",
+        },
+    ),
+    "recommendations": (
+        "items to offer for each cart, from sqlminer recommend",
+        "rank rule_id confidence lift",
+        {"basket": "The cart's id", "item": "The item to offer"},
+    ),
+    "evaluation": (
+        "the rules recounted on other data, from sqlminer evaluate",
+        "rule_id baskets count antecedent_count support confidence lift",
+        {
+            "support_change": "Support there less the mined support",
+            "confidence_change": "Confidence there less the mined confidence",
+            "lift_change": "Lift there less the mined lift",
+            "status": "rose, fell, held, gone or untested",
+            "meets_thresholds": "The rule would be mined there too",
+        },
+    ),
+}
+
+
+def described(name: str, select: str, is_view: bool = False, absent: Collection[str] = ()) -> ResultTable:
+    """The table with its comments. `absent` are optional columns that this run does not have."""
+    comment, shared, own = TABLES[name]
+    columns = {column: _SHARED[column] for column in shared.split() if column not in absent}
+    return ResultTable(name, select, comment, columns | own, is_view)

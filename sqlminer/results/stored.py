@@ -1,0 +1,58 @@
+"""Opens a published result set."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlminer import options
+from sqlminer.engines import Access, open_engine
+from sqlminer.errors import InputError
+from sqlminer.names import listing, suggestion
+from sqlminer.results.schema import FORMAT_VERSION
+from sqlminer.session import Session
+
+Record = dict[str, Any]
+
+
+class Stored:
+    """`names` are the result set's tables, and `run` is the row of its table `run`."""
+
+    def __init__(self, session: Session, schema: str) -> None:
+        self.session = session
+        self.schema = schema
+        self.names = session.engine.owned(schema)
+        if "run" not in self.names:
+            raise InputError(
+                f"The schema {schema} holds no results. Mine with sqlminer run, or check --into."
+            )
+        (self.run,) = session.records("copy", relation=self.table("run"))
+        if self.run["format_version"] > FORMAT_VERSION:
+            raise InputError(
+                f"The results in {schema} have format {self.run['format_version']}, and this sqlminer reads "
+                f"up to {FORMAT_VERSION}. Upgrade sqlminer."
+            )
+
+    @property
+    def options(self) -> Record:
+        """The run's options, by their Python names."""
+        return dict(json.loads(self.run["options"]))
+
+    @property
+    def segmented(self) -> bool:
+        return "segments" in self.names
+
+    def table(self, name: str) -> str:
+        """The SQL name of a result table."""
+        if name not in self.names:
+            raise InputError(
+                f"The results have no table {name}.{suggestion(name, self.names)} "
+                f"They have: {listing(sorted(self.names), 20)}."
+            )
+        return self.session.engine.reference(self.schema, name)
+
+
+@contextmanager
+def open_results(db: Any, into: str, access: Access = "read") -> Iterator[Stored]:
+    with open_engine(db, access) as engine, Session(engine) as session:
+        yield Stored(session, options.text(into, "--into"))

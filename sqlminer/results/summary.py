@@ -1,0 +1,84 @@
+"""What a run tells its caller."""
+
+from dataclasses import dataclass
+
+from sqlminer.mining.baskets import LONG_BASKET, SAFE_COUNT
+from sqlminer.mining.job import Mined
+from sqlminer.results.stored import Record
+from sqlminer.session import Session
+from sqlminer.sources import Lines
+
+
+@dataclass(frozen=True)
+class Summary:
+    source: str
+    basket: list[str]
+    item: list[str]
+    into: str
+    baskets: int
+    min_count: int
+    min_confidence: float
+    top: int | None
+    itemsets: int
+    rules: int
+    seconds: float
+    strategy: str
+    passes: float
+    approximate: bool
+    segments: int | None
+    audit: dict[str, int]
+    levels: list[Record]
+    notes: list[str]
+    warnings: list[str]
+    hint: str | None
+    """What to try when there are no rules."""
+
+
+def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> Summary:
+    options, minimums = lines.options, mined.lattice.minimums
+    warnings = list(lines.warnings)
+    if minimums.raised_segments:
+        warnings.append(
+            f"In {minimums.raised_segments:,} small segments with baskets of over {LONG_BASKET} items, the "
+            f"minimum count was raised to {SAFE_COUNT}; see the table segments. "
+            "--min-count sets your own floor."
+        )
+    levels = session.engine.reference(options.into, "levels")
+    return Summary(
+        source=lines.source,
+        basket=list(options.basket),
+        item=list(options.item),
+        into=options.into,
+        baskets=mined.census.baskets,
+        min_count=minimums.lowest,
+        min_confidence=float(options.min_confidence),
+        top=options.top,
+        itemsets=mined.itemsets.rows,
+        rules=mined.rules.rows,
+        seconds=round(seconds, 3),
+        strategy=mined.strategy,
+        passes=mined.passes,
+        approximate=options.sample is not None,
+        segments=mined.census.sizes.rows if options.by else None,
+        audit=dict(sorted(session.rows("copy", relation=lines.audit), key=lambda row: (-row[1], row[0]))),
+        levels=sorted(session.records("copy", relation=levels), key=lambda level: level["size"]),
+        notes=lines.notes,
+        warnings=warnings,
+        hint=None if mined.rules.rows else _hint(lines, mined),
+    )
+
+
+def _hint(lines: Lines, mined: Mined) -> str:
+    options, lowest = lines.options, mined.lattice.minimums.lowest
+    if not mined.census.baskets:
+        return "There are no baskets. Check the source and the filters."
+    if options.max_length == 1:
+        return "A rule needs two items. Raise --max-length."
+    if mined.lattice.levels[1].rows:
+        lift = " or --min-lift" if options.min_lift else ""
+        return f"Some items sell together, but no rule is strong enough. Lower --min-confidence{lift}."
+    if lowest > 2:
+        return (
+            f"No two items share {lowest:,} baskets. Lower the threshold, or leave it out to have one found."
+        )
+    return "Hardly any items share a basket. Check that --basket names the order and not the line."

@@ -1,0 +1,27 @@
+"""What the miner gets from a source."""
+
+from dataclasses import dataclass, field
+
+from sqlminer.options import Options
+from sqlminer.session import Relation, Table
+
+
+@dataclass(frozen=True)
+class Lines:
+    relation: Relation
+    """`basket, item`, with `segment` under --by and `value` under --value: the lines that count.
+
+    `basket` is never NULL. A NULL `item` only keeps its basket in N. Lines may repeat.
+    """
+    audit: Table
+    """`reason, lines`: every input line under one reason."""
+    source: str
+    options: Options
+    """The options with everything that was recognised filled in, so that they read the source again."""
+    labels: Table | None = None
+    """`item, label`, at most one row per item."""
+    related: Table | None = None
+    """`item, ancestor`: pairs that no itemset may hold, under --group."""
+    notes: list[str] = field(default_factory=list)
+    """What was recognised, for the summary."""
+    warnings: list[str] = field(default_factory=list)
