@@ -1,0 +1,33 @@
+import os
+import shutil
+from pathlib import Path
+
+import duckdb
+import pytest
+from support import SAMPLES
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    folder = os.environ.get("SQLMINER_TEST_DATA")
+    if not folder:
+        pytest.skip("SQLMINER_TEST_DATA does not name the folder of public data sets")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def _shop_once(tmp_path_factory):
+    path = tmp_path_factory.mktemp("shop") / "shop.duckdb"
+    with duckdb.connect(str(path)) as connection:
+        for table, file in (("order_lines", "shop.csv"), ("catalog", "shop_catalog.csv")):
+            connection.execute(
+                f"CREATE TABLE {table} AS FROM read_csv($1, types = {{sku: 'VARCHAR'}})",
+                [str(SAMPLES / file)],
+            )
+    return path
+
+
+@pytest.fixture
+def shop(_shop_once, tmp_path):
+    """A DuckDB file with the sample shop's tables order_lines and catalog."""
+    return Path(shutil.copy(_shop_once, tmp_path))
