@@ -7,7 +7,10 @@ from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
 from sqlminer.version import __version__
 
 if TYPE_CHECKING:
+    from sqlminer.api.bundles import bundles as bundles
     from sqlminer.api.mine import mine as mine
+    from sqlminer.api.recommend import recommend as recommend
+    from sqlminer.api.recommend import recommend_carts as recommend_carts
     from sqlminer.api.result import Result as Result
     from sqlminer.api.rules import rules as rules
     from sqlminer.session import Progress as Progress
@@ -17,6 +20,9 @@ _HOMES = {
     "mine": "api.mine",
     "Result": "api.result",
     "rules": "api.rules",
+    "bundles": "api.bundles",
+    "recommend": "api.recommend",
+    "recommend_carts": "api.recommend",
     "Progress": "session",
 }
 

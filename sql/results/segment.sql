@@ -6,3 +6,8 @@
 {% macro segment_join(segment_names, table) -%}
 {% if segment_names %}INNER JOIN {{ segment_names }} AS names ON {{ table }}.segment_no = names.segment_no{% endif %}
 {%- endmacro %}
+
+{# The part of a join condition that keeps two result tables to one segment, which may be NULL. #}
+{% macro same_segment(segmented, one, other) -%}
+{% if segmented %}AND {{ one }}.segment IS NOT DISTINCT FROM {{ other }}.segment{% endif %}
+{%- endmacro %}

@@ -9,7 +9,7 @@ import typer
 from sqlminer.version import __version__
 
 # Each is a function in the module of the same name.
-COMMANDS = ("run", "rules")
+COMMANDS = ("run", "rules", "bundles", "recommend")
 
 
 def application(named: Sequence[str] = ()) -> typer.Typer:

@@ -17,6 +17,7 @@ OptionalDb = Annotated[str | None, typer.Option("--db", metavar="FILE|URL", help
 Into = Annotated[str, typer.Option("--into", metavar="SCHEMA", help="The result set's schema.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Limit = Annotated[int, typer.Option("--limit", metavar="N", min=0, help="How many to list; 0 for all.")]
+Segment = Annotated[str | None, typer.Option("--segment", metavar="VALUE", help="One value of --by.")]
 
 
 def with_options(*sections: str, names: Collection[str] = ()) -> Callable[[Command], Command]:

@@ -30,6 +30,11 @@ def say(text: str) -> None:
         print("\n".join(map(plain, text.split("\n"))), file=sys.stderr, flush=True)
 
 
+def warn(warnings: Sequence[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}")
+
+
 def show_json(document: object) -> None:
     _write(json.dumps(_finite(document), default=str, indent=2))
 

@@ -131,7 +131,7 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
     ),
     "recommendations": (
         "items to offer for each cart, from sqlminer recommend",
-        "rank rule_id confidence lift",
+        "segment rank rule_id confidence lift",
         {"basket": "The cart's id", "item": "The item to offer"},
     ),
     "evaluation": (

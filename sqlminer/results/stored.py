@@ -42,6 +42,12 @@ class Stored:
     def segmented(self) -> bool:
         return "segments" in self.names
 
+    @property
+    def warnings(self) -> list[str]:
+        """What every answer from these results should come with."""
+        preview = "These results are approximate: all counts are those of a sample."
+        return [preview] if self.run["approximate"] else []
+
     def table(self, name: str) -> str:
         """The SQL name of a result table."""
         if name not in self.names:

@@ -1,0 +1,82 @@
+"""Finds the stored itemsets that sell together more than any split into two parts explains."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sqlminer.analysis.segments import require_segment
+from sqlminer.errors import InputError
+from sqlminer.items import require_items
+from sqlminer.results.stored import Record, Stored
+from sqlminer.session import Table, union
+
+SORTS = ("surplus", "lift", "count", "size", "value")
+
+
+@dataclass(frozen=True)
+class BundleList:
+    bundles: list[Record]
+    matching: int
+    """How many bundles there are without the limit."""
+
+
+def list_bundles(
+    stored: Stored,
+    limit: int | None,
+    sort: str = "surplus",
+    items: Sequence[str] = (),
+    segment: str | None = None,
+) -> BundleList:
+    """The best bundles, up to `limit` of each segment."""
+    session, itemsets = stored.session, stored.table("itemsets")
+    valued = "value" in session.engine.columns(itemsets)
+    if sort == "value" and not valued:
+        raise InputError("These results hold no money. Mine with --value, or choose another --sort.")
+    chosen = None if segment is None else require_segment(stored, segment)
+    with_items = [require_items(session, stored.table("items"), [item], "--item") for item in items]
+    by_size = _find_bundles(stored)
+    if not by_size:
+        return BundleList([], 0)
+    found = session.records(
+        "bundles/list",
+        bundles=union(by_size),
+        itemsets=itemsets,
+        items=stored.table("items"),
+        segmented=stored.segmented,
+        segment=chosen,
+        with_items=with_items,
+        valued=valued,
+        sort=sort,
+        limit=limit,
+    )
+    matching = [bundle.pop("matching") for bundle in found]
+    return BundleList(found, matching[0] if matching else 0)
+
+
+def _find_bundles(stored: Stored) -> list[Table]:
+    """Tables of `id, expected, fisher_p`. Longest first, so that a bundle's subsets need no test."""
+    session = stored.session
+    results = {"itemsets": stored.table("itemsets"), "segmented": stored.segmented}
+    totals = stored.table("segments" if stored.segmented else "run")
+    tree = session.table("bundles/tree", **results)
+    searched = session.table("bundles/searched", items=stored.table("items"), totals=totals, **results)
+    (longest,) = session.row("bundles/longest", tree=tree)
+    one_off: dict[int, Table] = {}
+    for size in range(1, longest + 1):
+        one_off[size] = session.table("bundles/one_off", tree=tree, size=size, shorter=one_off.get(size - 1))
+
+    found: list[Table] = []
+    covered = None
+    for size in range(longest, 1, -1):
+        test = partial(session.table, "bundles/test", tree=tree, searched=searched, size=size)
+        # Taking off single items rules out most sets, and is all the splits of a pair or triple.
+        bundles = test(splits=one_off[size], each=size, covered=covered)
+        if bundles.rows and size > 3:
+            splits = session.table("bundles/splits", tree=tree, size=size, candidates=bundles)
+            bundles = test(splits=splits, each=2 ** (size - 1) - 1, covered=None)
+            session.drop(splits)
+        if bundles.rows:
+            found.append(bundles)
+        if found:
+            covered = session.table("bundles/covered", splits=one_off[size], bundles=bundles, covered=covered)
+    return found

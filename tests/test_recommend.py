@@ -1,0 +1,90 @@
+import json
+import random
+from collections import defaultdict
+
+import duckdb
+import pytest
+from support import cli, random_baskets, shop_file, store
+
+import sqlminer
+
+
+def best_confidences(rules, cart):
+    best = defaultdict(float)
+    for antecedent, consequent, confidence in rules:
+        for item in set(consequent) - set(cart) if set(antecedent) <= set(cart) else ():
+            best[item] = max(best[item], confidence)
+    return best
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_cart_gets_what_trying_every_rule_gives(seed):
+    rng = random.Random(seed)
+    db = store(duckdb.connect(), random_baskets(seed, 80))
+    # With a minimum lift, some items are left only in consequents of several.
+    result = sqlminer.mine(db, min_count=4, min_confidence=0.3, min_lift=[None, 1.3][seed % 2])
+    rules = {
+        row[0]: row[1:]
+        for row in result.rules.select("rule_id, antecedent, consequent, confidence").fetchall()
+    }
+    carts = [rng.choices("abcdefghiz", k=rng.randint(0, 8)) for _ in range(40)]
+    limit = [None, 2, 3][seed % 3]
+    summary = sqlminer.recommend_carts(store(db, carts, "carts"), "carts", limit=limit)
+    offers = db.sql("FROM mining.recommendations ORDER BY basket, rank").fetchall()
+    assert (summary.carts, summary.recommendations) == (40, len(offers))
+    assert offers
+    for number, cart in enumerate(carts):
+        best, ours = best_confidences(rules.values(), cart), [row for row in offers if row[0] == number]
+        assert [row[4] for row in ours] == sorted(best.values(), reverse=True)[:limit]
+        assert [row[1] for row in ours] == list(range(1, len({row[2] for row in ours}) + 1))
+        for _, _, item, rule_id, confidence, _ in ours:
+            assert best_confidences([rules[rule_id]], cart)[item] == confidence == best[item]
+    alone = sqlminer.recommend(db, carts[offers[0][0]], limit=limit)
+    assert [(o["item"], o["rule_id"]) for o in alone] == [o[2:4] for o in offers if o[0] == offers[0][0]]
+
+
+def test_an_item_is_offered_once_and_an_unknown_one_is_a_warning(tmp_path):
+    db = shop_file(tmp_path / "shop.duckdb", ["ax", "bx", "abx"])
+    sqlminer.mine(db, min_count=1, min_confidence=1)
+    done = cli("recommend", "--db", db, "--cart", "a", "--cart", "b", "--cart", "it's", "--json")
+    assert [(o["item"], o["confidence"], o["lift"]) for o in json.loads(done.stdout)] == [("x", 1, 1)]
+    assert "it's" in done.stderr
+    assert "Nothing to offer" in cli("recommend", "--db", db, "--cart", "nothing").stdout
+    assert "--carts" in cli("recommend", "--db", db, code=2).stderr
+
+
+def test_the_mined_orders_as_carts_are_the_missed_sales(tmp_path):
+    db = shop_file(tmp_path / "shop.duckdb", ["ab", "ab", "ab", "a", "c"])
+    sqlminer.mine(db, min_count=2)
+    assert (
+        "1 recommendation for 1 of 5 carts" in cli("recommend", "--db", db, "--carts", "transactions").stdout
+    )
+    with duckdb.connect(str(db)) as connection:
+        offers = connection.sql(
+            "SELECT basket, rank, item, confidence FROM mining.recommendations"
+        ).fetchall()
+        assert offers == [(3, 1, "b", 0.75)]
+        sqlminer.mine(connection, min_count=3)
+        assert ("recommendations",) not in connection.sql("SHOW TABLES FROM mining").fetchall()
+
+
+def test_carts_may_name_and_type_their_columns_otherwise():
+    db = store(duckdb.connect(), [[9, 10], [9, 10], [11]], item_type="BIGINT")
+    sqlminer.mine(db, min_count=2)
+    db.execute(
+        "CREATE TABLE web AS FROM (VALUES ('x', '9'), ('x', 'gift card'), ('y', '11')) t(visit, thing)"
+    )
+    summary = sqlminer.recommend_carts(db, "web", basket="visit", item="thing")
+    assert db.sql("SELECT basket, item FROM mining.recommendations").fetchall() == [("x", 10)]
+    assert "1 of 3 cart items, such as gift card" in summary.warnings[0]
+    assert [offer["item"] for offer in sqlminer.recommend(db, 10)] == [9]
+
+
+def test_without_rules_the_table_is_empty_and_a_users_table_is_kept():
+    db = store(duckdb.connect(), ["a", "b"])
+    sqlminer.mine(db, min_count=2)
+    assert sqlminer.recommend_carts(db, "transactions").recommendations == 0
+    db.execute("DROP TABLE mining.recommendations; CREATE TABLE mining.recommendations AS SELECT 7")
+    with pytest.raises(sqlminer.InputError, match="did not create"):
+        sqlminer.recommend_carts(db, "transactions")
+    assert db.sql("FROM mining.recommendations").fetchall() == [(7,)]
