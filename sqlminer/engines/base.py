@@ -7,10 +7,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from duckdb import DuckDBPyConnection
 
+from sqlminer.engines.script import Script
 from sqlminer.errors import InputError
 from sqlminer.names import listing
 
@@ -18,6 +19,17 @@ Row = tuple[Any, ...]
 
 # A table is ours to replace only while its comment starts with this.
 OWNER_MARK = "sqlminer: "
+FOREIGN_TABLES = (
+    "The schema {schema} holds {names}, which sqlminer did not create and will not replace. "
+    "Choose another schema with --into."
+)
+
+
+def size_in_bytes(size: str) -> int:
+    """A checked --memory-limit, such as 2GB or 500 MiB."""
+    number = size.upper().rstrip("KMGTIB ")
+    unit = size.upper().removeprefix(number).strip()
+    return int(float(number) * (1024 if "I" in unit else 1000) ** (1 + "KMGT".index(unit[0])))
 
 
 class Fetched(NamedTuple):
@@ -57,8 +69,9 @@ class Engine(ABC):
 
     @abstractmethod
     def tables(self) -> list[tuple[tuple[str, ...], bool]]:
-        """The tables and views that could be a source: the parts of each name, and whether it is a view.
+        """The tables and views that could be a source: the parts of each name, and whether to copy it.
 
+        A view is copied before it is read twice, and so is a table where `snapshot` cannot hold it still.
         Result tables are left out. One that needs no qualifier has a name of one part.
         """
 
@@ -81,6 +94,10 @@ class Engine(ABC):
     @abstractmethod
     def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
         """Replace the tables and drop those of the obsolete ones that are ours: all or nothing."""
+
+    @abstractmethod
+    def script(self, schema: str) -> Script:
+        """Writes a run that publishes into the schema as text for a plain SQL client."""
 
     @abstractmethod
     def resources(self, threads: int | None, memory_limit: str | None) -> AbstractContextManager[None]:
@@ -111,13 +128,10 @@ class Engine(ABC):
         comments = self.comments(schema)
         ours = [name for name, comment in comments.items() if comment.startswith(OWNER_MARK)]
         if foreign := [name for name in comments if name.lower() in writing and name not in ours]:
-            raise InputError(
-                f"The schema {schema} holds {listing(foreign)}, which sqlminer did not create and will not "
-                "replace. Choose another schema with --into."
-            )
+            raise InputError(FOREIGN_TABLES.format(schema=schema, names=listing(foreign)))
         return ours
 
-    def __enter__(self) -> "Engine":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:

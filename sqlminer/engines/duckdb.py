@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable, Row
 from sqlminer.engines.duckdb_errors import explain, explain_opening
+from sqlminer.engines.duckdb_script import RELATIONS, DuckDBScript, creation
 from sqlminer.engines.interrupt import interruptible
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import literal, quote
@@ -22,11 +23,6 @@ _STORAGE = {"storage_compatibility_version": "v1.0.0"}
 _MINING_SETTINGS = {"preserve_insertion_order": False}
 # Settings belong to a whole DuckDB instance, so two runs at once would restore each other's.
 _SETTINGS_LOCK = threading.RLock()
-
-_RELATIONS = """(
-SELECT database_name, schema_name, table_name AS name, comment, false AS is_view FROM duckdb_tables()
-UNION ALL
-SELECT database_name, schema_name, view_name, comment, true FROM duckdb_views() WHERE NOT internal)"""
 
 
 class DuckDBEngine(Engine):
@@ -100,7 +96,7 @@ class DuckDBEngine(Engine):
         found = self.execute(
             f"""SELECT database_name, schema_name, name, is_view,
                        database_name = 'temp' OR (database_name = $1 AND schema_name = current_schema())
-                FROM {_RELATIONS} WHERE NOT starts_with(coalesce(comment, ''), $2) ORDER BY ALL""",
+                FROM {RELATIONS} WHERE NOT starts_with(coalesce(comment, ''), $2) ORDER BY ALL""",
             [self._database, OWNER_MARK],
         )
         return [((row[2],) if row[4] else row[:3], row[3]) for row in found]
@@ -140,7 +136,10 @@ class DuckDBEngine(Engine):
                 if name in replaced
             ]
             # One call, so that Ctrl-C cannot leave half of it in a transaction of the caller's.
-            self.execute(";\n".join(drops + _creation(quote(self._database, schema), tables)))
+            self.execute(";\n".join(drops + creation(quote(self._database, schema), tables)))
+
+    def script(self, schema: str) -> DuckDBScript:
+        return DuckDBScript(self._database, schema)
 
     @contextmanager
     def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
@@ -185,7 +184,7 @@ class DuckDBEngine(Engine):
 
     def _in_schema(self, schema: str) -> list[Row]:
         return self.execute(
-            f"""SELECT name, comment, is_view FROM {_RELATIONS}
+            f"""SELECT name, comment, is_view FROM {RELATIONS}
                 WHERE database_name = $1 AND schema_name = $2 COLLATE nocase""",
             [self._database, schema],
         )
@@ -230,19 +229,6 @@ def _restore(cursor: DuckDBPyConnection, name: str, value: Any) -> None:
     if cursor.execute("SELECT current_setting($1)", [name]).fetchall() != [(value,)]:
         rounded = name == "memory_limit" and "." in value
         cursor.execute(f"SET {name} = $1", [value.replace(" ", "1 ") if rounded else value])
-
-
-def _creation(schema: str, tables: Sequence[ResultTable]) -> list[str]:
-    statements = [f"CREATE SCHEMA IF NOT EXISTS {schema}"]
-    for table in tables:
-        kind, name = "VIEW" if table.is_view else "TABLE", f"{schema}.{quote(table.name)}"
-        statements.append(f"CREATE {kind} {name} AS\n{table.select}\n")
-        statements.append(f"COMMENT ON {kind} {name} IS {literal(OWNER_MARK + table.comment)}")
-        statements += [
-            f"COMMENT ON COLUMN {name}.{quote(column)} IS {literal(comment)}"
-            for column, comment in table.column_comments.items()
-        ]
-    return statements
 
 
 def _require_duckdb_file(path: Path) -> None:

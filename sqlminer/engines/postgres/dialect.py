@@ -1,0 +1,111 @@
+"""The rewrites that the steps need on PostgreSQL."""
+
+from types import MappingProxyType
+
+from sqlglot import exp
+
+from sqlminer.engines.translate import LOG_GAMMA, Node, Translator
+from sqlminer.names import literal
+
+# Gives text the order of its code points. PostgreSQL drops the clause for a type without collation.
+_BY_CODE_POINT = 'COALESCE({0}, NULL COLLATE "C")'
+
+
+class PostgresTranslator(Translator):
+    dialect = "postgres"
+    forms = MappingProxyType(
+        {
+            "arraydistinct": "ARRAY(SELECT DISTINCT one FROM UNNEST({0}) AS one WHERE one IS NOT NULL)",
+            "bit_count": "BIT_COUNT(CAST({0} AS BIT(64)))",
+            "bitwiseleftshift": "({0} << CAST({1} AS INT))",
+            "bitstring_agg": "(SELECT CAST(STRING_AGG(CASE WHEN member IS NULL THEN '0' ELSE '1' END,"
+            " '' ORDER BY n) AS VARBIT)\n  FROM (SELECT ARRAY_AGG(DISTINCT {0}) AS codes) AS gathered"
+            "\n  CROSS JOIN UNNEST(codes) AS member RIGHT JOIN GENERATE_SERIES({1}, {2}) AS n ON n = member)",
+            # A result too small for a float is an error here, not 0.
+            "exp": "COALESCE(EXP(NULLIF(GREATEST({0}, -745), -745)), 0)",
+            "hash": "(HASHTEXTEXTENDED(CAST(ROW({all}) AS TEXT), 0) & 9223372036854775807)",
+            "intdiv": "(CAST({0} AS BIGINT) / CAST({1} AS BIGINT))",
+            "isfinite": "(ABS(CAST({0} AS FLOAT8)) < 'infinity')",
+            "length": "CARDINALITY({0})",
+            "lgamma": f"(SELECT {LOG_GAMMA} FROM (SELECT CAST({{0}} AS FLOAT8) AS x OFFSET 0) AS argument)",
+            "list_has_all": "({0} @> {1})",
+            "list_position": "ARRAY_POSITION({0}, {1})",
+        }
+    )
+
+    def prepare(self, tree: Node) -> None:
+        for select in tree.find_all(exp.Select):
+            # The planner would copy a list's subquery into every place that uses its column.
+            is_costly = any(column.find(exp.Lambda) for column in select.expressions)
+            if is_costly and isinstance(select.parent, exp.Subquery) and not select.args.get("offset"):
+                select.offset(0, copy=False)
+            _spell_out_order(select)
+
+    def string(self, text: str) -> str:
+        escaped = text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
+        return literal(text) if escaped == text else "E" + literal(escaped)
+
+    def on_ordered(self, node: Node) -> None:
+        query = node.parent.parent
+        by_output = isinstance(query, exp.SetOperation) or query.args.get("distinct")
+        if not by_output and not isinstance(node.this, exp.Literal):
+            self._by_code_point(node.this)
+
+    def on_min(self, node: Node) -> None:
+        self._by_code_point(node.this)
+
+    on_max = on_min
+
+    def on_arraysort(self, node: Node) -> str:
+        order = _BY_CODE_POINT.format("member")
+        return f"ARRAY(SELECT member FROM UNNEST({self.sql(node.this)}) AS member ORDER BY {order})"
+
+    def on_arrayfilter(self, node: Node) -> str:
+        *names, condition = self.parts(node.expression)
+        return f"ARRAY(SELECT {names[0]} FROM {self._members(node.this, names)} WHERE {condition})"
+
+    def on_transform(self, node: Node) -> str:
+        *names, value = self.parts(node.expression)
+        return f"ARRAY(SELECT {value} FROM {self._members(node.this, names)})"
+
+    def on_list_reduce(self, node: Node) -> str:
+        members, function, start = node.expressions
+        total, member, step = self.parts(function)
+        return (
+            f"(WITH RECURSIVE folded (turn, {total}, members) AS (\n"
+            f"  SELECT 1, {self.sql(start)}, {self.sql(members)}\n"
+            f"  UNION ALL SELECT turn + 1, {step}, members\n"
+            f"  FROM folded, LATERAL (SELECT members[turn] AS {member}) AS taken"
+            " WHERE turn <= CARDINALITY(members)\n"
+            f") SELECT {total} FROM folded WHERE turn > CARDINALITY(members))"
+        )
+
+    def on_generateseries(self, node: Node) -> str | None:
+        return None if isinstance(node.parent, exp.Table) else f"ARRAY(SELECT {self.sql(node.copy())})"
+
+    def on_nullsafeeq(self, node: Node) -> str | None:
+        """A join can hash arrays, in which NULL equals NULL. The CASE gives both sides one type."""
+        if not isinstance(node.find_ancestor(exp.Join, exp.Select), exp.Join):
+            return None
+        left, right = self.sql(node.this), self.sql(node.expression)
+        return " = ".join(
+            f"ARRAY[CASE WHEN {side} THEN {left} ELSE {right} END]" for side in ("TRUE", "FALSE")
+        )
+
+    def _members(self, members: Node, names: list[str]) -> str:
+        numbered = " WITH ORDINALITY" if len(names) > 1 else ""
+        return f"UNNEST({self.sql(members)}){numbered} AS listed ({', '.join(names)})"
+
+    def _by_code_point(self, key: Node) -> None:
+        key.replace(exp.Var(this=_BY_CODE_POINT.format(self.sql(key))))
+
+
+def _spell_out_order(select: Node) -> None:
+    """ORDER BY takes an output column's name only on its own, not inside an expression."""
+    order = select.args.get("order")
+    if not order or select.args.get("distinct"):
+        return
+    outputs = {column.output_name: column.unalias() for column in select.expressions}
+    for key in [ordered.this for ordered in order.expressions]:
+        if isinstance(key, exp.Column) and not key.table and key.name in outputs:
+            key.replace(exp.paren(outputs[key.name]))

@@ -1,0 +1,250 @@
+"""PostgreSQL, on a connection that we open or on the caller's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import psycopg
+from duckdb import DuckDBPyConnection
+from psycopg.pq import TransactionStatus
+from psycopg.rows import tuple_row
+
+from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable, Row, size_in_bytes
+from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.engines.postgres import transfer
+from sqlminer.engines.postgres.connection import connect, explain
+from sqlminer.engines.postgres.dialect import PostgresTranslator
+from sqlminer.engines.postgres.script import (
+    DORMANT,
+    MINING_SETTINGS,
+    READING_SETTINGS,
+    PostgresScript,
+    publication,
+)
+from sqlminer.engines.postgres.types import duckdb_type
+from sqlminer.engines.script import with_values
+from sqlminer.errors import InputError, SqlminerError
+from sqlminer.names import quote
+
+_OLDEST_SERVER = 150000
+_LONGEST_NAME = 63
+# How long publishing waits for a reader, while every later reader queues behind it.
+_LOCK_TIMEOUT = "60s"
+# A step has about this many sorts and hash tables at once, each of which may take work_mem or twice that.
+_WORK_MEM_SHARES = 8
+
+_RELATIONS = """(
+SELECT pg_class.oid, nspname, relname, relkind, relispartition, relnamespace,
+       coalesce(obj_description(pg_class.oid, 'pg_class'), '') AS comment
+FROM pg_class JOIN pg_namespace ON relnamespace = pg_namespace.oid
+WHERE relkind IN ('r', 'p', 'v', 'm', 'f')) AS relations"""
+
+
+class PostgresEngine(Engine):
+    dialect = "postgres"
+
+    def __init__(self, db: str | psycopg.Connection[Any], writes: bool) -> None:
+        self._translator = PostgresTranslator()
+        self._writes = writes
+        self._work_schema: str | None = None
+        self._work: dict[str, str] = {}
+        with ExitStack() as stack:
+            self.connection = connect(db) if isinstance(db, str) else db
+            if isinstance(db, str):
+                stack.callback(self.connection.close)
+            self._joined = self._in_transaction()
+            ((version, self._read_only, may_create_temp, isolation),) = self._execute(
+                """SELECT current_setting('server_version_num')::int,
+                          current_setting('transaction_read_only')::bool,
+                          has_database_privilege(current_database(), 'TEMP'),
+                          current_setting('transaction_isolation')"""
+            )
+            if version < _OLDEST_SERVER:
+                raise InputError(f"sqlminer needs PostgreSQL 15 or later, and this is {version // 10000}.")
+            if may_create_temp and not self._read_only:
+                self._work_schema = "pg_temp"
+            self._has_snapshot = not self._joined or isolation in ("repeatable read", "serializable")
+            stack.enter_context(self._settings(READING_SETTINGS))
+            self._closing = stack.pop_all()
+
+    def fetch(self, select: str, values: Sequence[Any] = ()) -> Fetched:
+        return self._fetch(self._query(select, values))
+
+    def materialize(self, name: str, select: str, values: Sequence[Any] = ()) -> int:
+        query = self._query(select, values)
+        if self._work_schema is None:
+            # A role that may create nothing can still read: each later step repeats the query.
+            self._work[name] = f"(\n{query}\n)"
+            return int(self._execute(f"SELECT count(*) FROM {self._work[name]} AS counted")[0][0])
+        table, kind = quote(self._work_schema, name), "" if self._work_schema == "pg_temp" else "UNLOGGED"
+        self._work[name] = table
+        with self._cursor() as cursor:
+            rows = cursor.execute(f"CREATE {kind} TABLE {table} AS\n{query}", binary=True).rowcount
+            cursor.execute(f"ANALYZE {table}")
+        return rows
+
+    def drop(self, names: Sequence[str]) -> None:
+        tables = [self._work.pop(name) for name in names if name in self._work]
+        if tables and self._work_schema:
+            self._execute(f"DROP TABLE IF EXISTS {', '.join(tables)}")
+
+    def columns(self, relation: str) -> dict[str, str]:
+        with self._cursor() as cursor:
+            cursor.execute(self._query(f"SELECT * FROM {relation} AS described LIMIT 0"), binary=True)
+            names, result = [column.name for column in cursor.description or ()], cursor.pgresult
+            assert result
+            places = range(len(names))
+            types = cursor.execute(
+                "SELECT format_type(id, digits) FROM unnest(%s::oid[], %s::int[]) AS types (id, digits)",
+                [[result.ftype(place) for place in places], [result.fmod(place) for place in places]],
+                prepare=False,
+            ).fetchall()
+        return {name: duckdb_type(kind) for name, (kind,) in zip(names, types, strict=True)}
+
+    def tables(self) -> list[tuple[tuple[str, ...], bool]]:
+        found = self._execute(
+            f"""SELECT nspname, relname, pg_table_is_visible(oid), relkind IN ('v', 'f') FROM {_RELATIONS}
+                WHERE (nspname !~ '^(pg_|information_schema$)' OR relnamespace = pg_my_temp_schema())
+                  AND has_schema_privilege(relnamespace, 'USAGE') AND has_any_column_privilege(oid, 'SELECT')
+                  AND NOT starts_with(comment, %s) ORDER BY 1, 2""",
+            [OWNER_MARK],
+        )
+        return [((row[1],) if row[2] else row[:2], row[3] or not self._has_snapshot) for row in found]
+
+    def comments(self, schema: str) -> dict[str, str]:
+        query = f"SELECT relname, comment FROM {_RELATIONS} WHERE nspname = %s AND comment <> %s"
+        return dict(self._execute(query, [schema, DORMANT]))
+
+    def owned(self, schema: str, writing: Sequence[str] = ()) -> list[str]:
+        if self._writes:
+            self._prepare_writing(schema)
+        return super().owned(schema, writing)
+
+    def reference(self, schema: str, name: str) -> str:
+        return quote(schema, name)
+
+    sibling = reference
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        is_outermost = not self._in_transaction()
+        with self._cursor() as cursor:
+            if is_outermost:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield
+
+    def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
+        statement = publication(self._translator, self._query, schema, tables, obsolete)
+        is_outermost = not self._in_transaction()
+        with self._cursor() as cursor:
+            if is_outermost:  # to see what another run publishes while this one waits for its turn
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+            with self._settings({"lock_timeout": _LOCK_TIMEOUT}):
+                cursor.execute(statement, binary=True)
+
+    def script(self, schema: str) -> PostgresScript:
+        return PostgresScript(self._translator, schema)
+
+    @contextmanager
+    def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
+        settings = dict(MINING_SETTINGS)
+        if threads:
+            settings["max_parallel_workers_per_gather"] = str(min(threads - 1, 1024))
+        if memory_limit:
+            kilobytes = size_in_bytes(memory_limit) // _WORK_MEM_SHARES // 1024
+            settings["work_mem"] = f"{min(max(kilobytes, 64), 2**21 - 1)}kB"
+        with self._settings(settings):
+            yield
+
+    def memory_bytes(self) -> None:
+        return None
+
+    def copy_to(self, local: DuckDBPyConnection, name: str, select: str) -> None:
+        types = self.columns(f"({select})")
+        with TemporaryDirectory() as folder, DuckDBEngine(local) as receiver:
+            file = Path(folder, "rows.csv")
+            with (
+                self._settings({"client_encoding": "UTF8", "bytea_output": "hex"}),
+                self._cursor() as cursor,
+                cursor.copy(transfer.copy_statement(self._query(select), types)) as rows,
+                file.open("wb") as out,
+            ):
+                out.writelines(rows)
+            transfer.load(receiver, name, file, types)
+
+    def verbatim(self, sql: str) -> str:
+        return self._translator.verbatim(sql)
+
+    def close(self, failed: bool) -> None:
+        self._closing.close()
+
+    def _prepare_writing(self, schema: str) -> None:
+        """Refuse before any work what publishing would refuse after it, and find room for work tables."""
+        if len(schema.encode()) > _LONGEST_NAME or schema.startswith("pg_"):
+            raise InputError(
+                "PostgreSQL takes at most 63 bytes, not starting with pg_, for --into. Change it."
+            )
+        if self._read_only:
+            raise InputError("The database is open read-only. Results need a connection that can write.")
+        ((exists, may_create),) = self._execute(
+            """SELECT id IS NOT NULL, coalesce(has_schema_privilege(id, 'CREATE'),
+                                               has_database_privilege(current_database(), 'CREATE'))
+               FROM to_regnamespace(quote_ident(%s)) AS id""",
+            [schema],
+        )
+        if not may_create:
+            raise InputError(
+                f"This role may not create {'tables in ' if exists else ''}the schema {schema}. Have it "
+                "created with GRANT USAGE, CREATE ON SCHEMA for the role, or choose another with --into."
+            )
+        if self._work_schema is None:
+            if not exists:
+                self._execute(f"CREATE SCHEMA {quote(schema)}")
+            self._work_schema = schema
+
+    def _query(self, select: str, values: Sequence[Any] = ()) -> str:
+        return self._translator.translate(with_values(select, values), self._work)
+
+    def _execute(self, sql: str, values: Sequence[Any] | None = None) -> list[Row]:
+        return self._fetch(sql, values).rows
+
+    def _fetch(self, sql: str, values: Sequence[Any] | None = None) -> Fetched:
+        with self._cursor() as cursor:
+            columns = cursor.execute(sql, values, prepare=False).description
+            return Fetched([column.name for column in columns or ()], cursor.fetchall() if columns else [])
+
+    @contextmanager
+    def _cursor(self) -> Iterator[psycopg.Cursor[Row]]:
+        """In a transaction, or in a savepoint of the open one, which a failure therefore leaves usable.
+
+        On Ctrl-C, psycopg cancels the statement on the server.
+        """
+        connection = self.connection
+        try:
+            if connection.info.transaction_status == TransactionStatus.INERROR:
+                raise InputError("The connection's transaction has already failed. Roll it back first.")
+            with connection.transaction(), psycopg.Cursor(connection, row_factory=tuple_row) as cursor:
+                yield cursor
+            return
+        except psycopg.Error as error:
+            explained = explain(error, connection.closed)
+        raise explained  # out here, since the driver's exception may hold the connection's settings
+
+    def _in_transaction(self) -> bool:
+        return self.connection.info.transaction_status != TransactionStatus.IDLE
+
+    @contextmanager
+    def _settings(self, settings: Mapping[str, str]) -> Iterator[None]:
+        names, is_local = list(settings), self._in_transaction()
+        change = (
+            "SELECT set_config(name, value, %s) FROM unnest(%s::text[], %s::text[]) AS given (name, value)"
+        )
+        earlier = self._execute("SELECT current_setting(name) FROM unnest(%s::text[]) AS name", [names])
+        self._execute(change, [is_local, names, list(settings.values())])
+        try:
+            yield
+        finally:
+            with suppress(SqlminerError):
+                self._execute(change, [is_local, names, [value for (value,) in earlier]])
