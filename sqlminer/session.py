@@ -24,6 +24,10 @@ class Table:
     sql: str
     rows: int
 
+    @property
+    def is_stored(self) -> bool:
+        return not self.sql.startswith("(")
+
     def __str__(self) -> str:
         return self.sql
 

@@ -86,3 +86,14 @@ def test_row_order_threads_and_repeats_change_no_row_or_id():
         "FROM (FROM transactions UNION ALL FROM transactions WHERE item = 'c') ORDER BY hash(item, basket_id)"
     )
     assert contents(sqlminer.mine(connection, query=shuffled, min_count=20, threads=4)) == first
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_transposed_bitmaps_over_several_masks(seed, monkeypatch):
+    monkeypatch.setattr(counting, "_FEWEST_BITS", 0)
+    monkeypatch.setattr(counting, "_BITS_PER_MASK", 0)
+    monkeypatch.setattr(counting, "_PAIRS_PER_SLICE", 100)
+    rng = random.Random(seed)
+    habits = [[str(item) for item in rng.sample(range(220), 4)] for _ in range(90)]
+    baskets = [["all", *rng.choice(habits), *rng.choice(habits)[:2]] for _ in range(900)]
+    check(baskets, min_count=4, max_length=4, max_consequent=1)

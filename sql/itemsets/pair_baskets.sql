@@ -1,9 +1,11 @@
 {% from "macros.sql" import code_set, holds %}
--- Reads the baskets and some pairs. Returns basket_no, rarer, commoner: each basket's items that are the
--- rarer one of some pair, and those that are the commoner one, where there are at least {{ fewest }}.
-SELECT CAST(ROW_NUMBER() OVER () AS {{ "INTEGER" if baskets.rows < 2147483647 else "BIGINT" }}) AS basket_no, rarer, commoner
+{% from "tuning.sql" import row_key %}
+-- Reads the reduced baskets and some pairs. Returns basket_no, rarer, commoner: each basket's items that are
+-- the rarer one of some pair, and those that are the commoner one, where there are at least {{ fewest }}.
+SELECT basket_no, rarer, commoner
 FROM (
     SELECT
+        {{ row_key("baskets") }} AS basket_no,
         LIST_FILTER(baskets.items, LAMBDA code: {{ holds("wanted.rarer", "code") }}) AS rarer,
         LIST_FILTER(baskets.items, LAMBDA code: {{ holds("wanted.commoner", "code") }}) AS commoner
     FROM {{ baskets }} AS baskets
@@ -14,4 +16,4 @@ FROM (
     ) AS wanted
     WHERE LEN(baskets.items) > {{ fewest }}
 ) AS reduced
-WHERE LEN(commoner) >= {{ fewest }} AND LEN(rarer) >= 1
+WHERE LEN(commoner) >= {{ fewest }}

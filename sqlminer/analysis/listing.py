@@ -36,7 +36,8 @@ def list_rules(
         sortable = [*session.engine.columns(rules), *_measure_names(stored)]
         if sort not in sortable:
             raise InputError(
-                f"There is no column {sort}.{suggestion(sort, sortable)} --sort takes: {listing(sortable, 40)}."
+                f"There is no column {sort}.{suggestion(sort, sortable)} "
+                f"--sort takes: {listing(sortable, 40)}."
             )
     choices = {
         "with_items": [require_items(session, stored.table("items"), [item], "--item") for item in items],

@@ -35,9 +35,12 @@ def run(session: Session, options: Options) -> Summary:
         Stored(session, options.into)  # refuses to replace results of a newer format
     with engine.resources(options.threads, options.memory_limit):
         lines = read_lines(session, options)
-        mined = mine_lines(session, lines)
-        session.report(Progress("publishing"))
-        session.publish(options.into, result_tables(session, lines, mined, started), obsolete=list(TABLES))
+        with engine.plans_as_written():
+            mined = mine_lines(session, lines)
+            session.report(Progress("publishing"))
+            session.publish(
+                options.into, result_tables(session, lines, mined, started), obsolete=list(TABLES)
+            )
     summary = summarise(session, lines, mined, time.time() - started)
     for warning in summary.warnings:
         log.warning(warning)

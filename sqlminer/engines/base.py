@@ -115,9 +115,13 @@ class Engine(ABC):
     def close(self, failed: bool) -> None:
         """Close what the engine opened. A connection of the caller's stays open."""
 
-    def small_group_keys(self, bits: int) -> AbstractContextManager[None]:
-        """While this is open, grouping into an array pays for keys of up to this many bits."""
+    def plans_as_written(self) -> AbstractContextManager[None]:
+        """While this is open, joins may be run in the order written, hashing the right-hand side."""
         return nullcontext()
+
+    def array_grouping(self, key_bits: int, rows: int) -> AbstractContextManager[None] | None:
+        """A context in which GROUP BY counts into an array, if the engine can and these rows repay it."""
+        return None
 
     def verbatim(self, sql: str) -> str:
         """Carry a user's query or expression, written in the engine's own dialect, into a step."""

@@ -21,6 +21,11 @@ from sqlminer.names import literal, quote
 # New files stay readable for the older drivers inside BI tools.
 _STORAGE = {"storage_compatibility_version": "v1.0.0"}
 _MINING_SETTINGS = {"preserve_insertion_order": False}
+# The mining steps put their joins in order themselves, and are too many to spend planning time on.
+_NEEDLESS_OPTIMIZERS = (
+    "join_order,build_side_probe_side,partial_aggregate_pushdown,join_filter_pushdown,"
+    "compressed_materialization,common_subplan,window_self_join,late_materialization"
+)
 # Settings belong to a whole DuckDB instance, so two runs at once would restore each other's.
 _SETTINGS_LOCK = threading.RLock()
 
@@ -148,10 +153,17 @@ class DuckDBEngine(Engine):
         with _SETTINGS_LOCK, self._settings(settings):
             yield
 
-    def small_group_keys(self, bits: int) -> AbstractContextManager[None]:
-        return self._settings({"perfect_ht_threshold": bits})
+    def array_grouping(self, key_bits: int, rows: int) -> AbstractContextManager[None] | None:
+        # Every thread fills an array of its own, outside the memory limit.
+        cells = 2**key_bits * self.execute("SELECT current_setting('threads')")[0][0]
+        if key_bits > 24 or rows < 2 * cells or cells * 9 > self.memory_bytes() / 3:
+            return None
+        return self._settings({"perfect_ht_threshold": key_bits})
 
-    def memory_bytes(self) -> int | None:
+    def plans_as_written(self) -> AbstractContextManager[None]:
+        return self._settings({"disabled_optimizers": _NEEDLESS_OPTIMIZERS})
+
+    def memory_bytes(self) -> int:
         return int(self.execute("SELECT parse_formatted_bytes(current_setting('memory_limit'))")[0][0])
 
     def copy_to(self, local: DuckDBPyConnection, name: str, select: str) -> None:
@@ -171,7 +183,7 @@ class DuckDBEngine(Engine):
                 for name in self._registered:
                     self.connection.unregister(name)
                 if self._in_transaction():
-                    self._policy(self._setting("default_transaction_invalidation_policy"))
+                    self._policy(_setting(self.connection, "default_transaction_invalidation_policy"))
             return
         self.connection.close()
         if failed and self._new_file:
@@ -195,21 +207,19 @@ class DuckDBEngine(Engine):
     def _policy(self, policy: str) -> None:
         self.execute(f"SET current_transaction_invalidation_policy = {literal(policy)}")
 
-    def _setting(self, name: str) -> Any:
-        return self.execute("SELECT current_setting($1)", [name])[0][0]
-
     @contextmanager
     def _settings(self, settings: Mapping[str, object]) -> Iterator[None]:
-        earlier = {name: self._setting(name) for name in settings}
-        try:
-            for name, value in settings.items():
-                self.execute(f"SET {name} = $1", [value])
-            yield
-        finally:
-            # The settings are global, and a cursor can set them even when the transaction is aborted.
-            with suppress(duckdb.Error), self.connection.cursor() as cursor:
+        # The settings are global, and a cursor can restore them even when the transaction is aborted.
+        with self.connection.cursor() as cursor:
+            earlier = {name: _setting(cursor, name) for name in settings}
+            try:
+                for name, value in settings.items():
+                    self.execute(f"SET GLOBAL {name} = $1", [value])
+                yield
+            finally:
                 for name, value in earlier.items():
-                    _restore(cursor, name, value)
+                    with suppress(duckdb.Error):
+                        _restore(cursor, name, value)
 
 
 class _ArrowStream:
@@ -223,12 +233,16 @@ class _ArrowStream:
         return self._connection.sql(self._select).__arrow_c_stream__()
 
 
+def _setting(connection: DuckDBPyConnection, name: str) -> Any:
+    return connection.execute("SELECT current_setting($1)", [name]).fetchall()[0][0]
+
+
 def _restore(cursor: DuckDBPyConnection, name: str, value: Any) -> None:
     # A size reads back rounded down, so prefer the exact default, and else aim inside the same step.
-    cursor.execute(f"RESET {name}")
-    if cursor.execute("SELECT current_setting($1)", [name]).fetchall() != [(value,)]:
+    cursor.execute(f"RESET GLOBAL {name}")
+    if _setting(cursor, name) != value:
         rounded = name == "memory_limit" and "." in value
-        cursor.execute(f"SET {name} = $1", [value.replace(" ", "1 ") if rounded else value])
+        cursor.execute(f"SET GLOBAL {name} = $1", [value.replace(" ", "1 ") if rounded else value])
 
 
 def _require_duckdb_file(path: Path) -> None:

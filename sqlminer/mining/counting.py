@@ -1,16 +1,19 @@
 """Counts candidates on the baskets: pairs directly, larger itemsets on bitmaps."""
 
 from contextlib import nullcontext
+from math import ceil
 
 from sqlminer.mining.baskets import slices_for
 from sqlminer.session import Relation, Session, Table, union
 
 # Baskets over this length are kept out of the pair count where that is possible and pays.
 _LONG = 300
-# Counting into an array beats a hash table once there are this many pairs per cell.
-_PAIRS_PER_CELL = 2
-_ARRAY_BITS = 21
 _BYTES_PER_PAIR = 100
+_PAIRS_PER_SLICE = 1_000_000
+# Transposing beats setting single bits where the masks are few and full, and repay its longer planning.
+_MOST_MASKS = 6
+_BITS_PER_MASK = 0.7
+_FEWEST_BITS = 1_500_000
 
 
 def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) -> Relation:
@@ -26,46 +29,59 @@ def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) 
         else:
             pairs -= long_pairs
 
-    array_sized = pairs > _PAIRS_PER_CELL * highest**2 and highest.bit_length() < _ARRAY_BITS - 6
-    if array_sized:
-        width = 2 ** (_ARRAY_BITS - highest.bit_length()) - 2
-    else:
-        width = -(-highest // slices_for(session, min(pairs, items.rows**2 / 2) * _BYTES_PER_PAIR))
-    with session.engine.small_group_keys(_ARRAY_BITS + 1) if array_sized else nullcontext():
-        ranges = [
-            session.table(
-                "itemsets/count_pairs",
-                baskets=baskets,
-                low=low,
-                high=min(low + width - 1, highest),
-                array_sized=array_sized,
-                longest=longest,
-                min_count=min_count - set_aside,
-            )
-            for low in range(1, highest + 1, width)
-        ]
+    in_array = session.engine.array_grouping(2 * (highest + 2).bit_length(), pairs)
+    distinct = min(pairs, items.rows**2 / 2)
+    # Slices side by side keep each thread's hash table small. One after another, they bound the memory.
+    abreast = 1 if in_array or pairs < _PAIRS_PER_SLICE else min(8, 2 + int(distinct // _PAIRS_PER_SLICE))
+    slices = abreast * (1 if in_array else slices_for(session, distinct * _BYTES_PER_PAIR))
+    selects = [
+        session.inline(
+            "itemsets/count_pairs",
+            baskets=baskets,
+            slice=index,
+            slices=slices,
+            highest=highest,
+            array_sized=bool(in_array),
+            longest=longest,
+            min_count=min_count - set_aside,
+        )
+        for index in range(slices)
+    ]
+    with in_array or nullcontext():
+        counted = union(
+            [
+                session.table("itemsets/pairs", slices=selects[i : i + abreast])
+                for i in range(0, slices, abreast)
+            ]
+        )
     if not longest:
-        return union(ranges)
-    return session.inline(
-        "itemsets/count_long_baskets", pairs=union(ranges), baskets=baskets, longest=longest
-    )
+        return counted
+    return session.inline("itemsets/count_long_baskets", pairs=counted, baskets=baskets, longest=longest)
 
 
 def pair_bitmaps(
     session: Session, baskets: Table, pairs: Table, highest: int, fewest: int, words: int
 ) -> Table:
-    """Bitmaps of the pairs, over the baskets that hold at least `fewest` of their commoner items."""
-    holders = session.table(
-        "itemsets/pair_baskets", baskets=baskets, pairs=pairs, highest=highest, fewest=fewest
-    )
-    bitmaps = session.table("itemsets/pair_bitmaps", baskets=holders, pairs=pairs, words=words)
+    """Bitmaps of the pairs, over the reduced baskets that hold at least `fewest` of their commoner items."""
+    partners, bits, lines = session.row("itemsets/pair_shape", pairs=pairs)
+    masks = ceil(partners / 64)
+    if masks <= _MOST_MASKS and bits > max(_BITS_PER_MASK * masks * lines, _FEWEST_BITS):
+        holders = session.table("baskets/numbered", baskets=baskets, fewest=fewest)
+        step = "itemsets/pair_words_transposed"
+    else:
+        holders = session.table(
+            "itemsets/pair_baskets", baskets=baskets, pairs=pairs, highest=highest, fewest=fewest
+        )
+        step = "itemsets/pair_words"
+    pair_words = session.inline(step, baskets=holders, pairs=pairs, masks=masks, fewest=fewest)
+    bitmaps = session.table("itemsets/pair_bitmaps", pair_words=pair_words, words=words)
     session.drop(holders)
     return bitmaps
 
 
 def words_per_row(baskets_per_bitmap: float) -> int:
     """Wide rows save join work, until a bitmap's last row is mostly padding."""
-    return next((words for words in (16, 8, 4, 2) if baskets_per_bitmap >= 64 * words * 3), 1)
+    return next((words for words in (16, 8, 4, 2) if baskets_per_bitmap >= 10 * words**2), 1)
 
 
 class BasketCounter:

@@ -135,7 +135,9 @@ class _Levels:
         for index in range(slices):
             candidates = session.table(
                 "itemsets/prune",
-                joined=session.inline("itemsets/join", level=level, slice=index, slices=slices),
+                joined=session.inline(
+                    "itemsets/join", level=level, slice=index, slices=slices, large=joined > 100_000
+                ),
                 pairs=levels[1],
                 level=level,
                 links=self.lattice.links[size - 1],
