@@ -8,9 +8,11 @@ from sqlminer.version import __version__
 
 if TYPE_CHECKING:
     from sqlminer.api.bundles import bundles as bundles
+    from sqlminer.api.export import export as export
     from sqlminer.api.mine import mine as mine
     from sqlminer.api.recommend import recommend as recommend
     from sqlminer.api.recommend import recommend_carts as recommend_carts
+    from sqlminer.api.report import report as report
     from sqlminer.api.result import Result as Result
     from sqlminer.api.rules import rules as rules
     from sqlminer.session import Progress as Progress
@@ -23,6 +25,8 @@ _HOMES = {
     "bundles": "api.bundles",
     "recommend": "api.recommend",
     "recommend_carts": "api.recommend",
+    "export": "api.export",
+    "report": "api.report",
     "Progress": "session",
 }
 

@@ -1,7 +1,7 @@
 """What `sqlminer.mine` returns."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -10,6 +10,7 @@ from sqlminer.engines.base import Engine
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.errors import SqlminerError
 from sqlminer.names import quote
+from sqlminer.options import one_of
 from sqlminer.results.stored import Stored, open_results
 from sqlminer.results.summary import Summary
 from sqlminer.session import Session
@@ -63,6 +64,19 @@ class Result:
                     return self._db.sql(f"SELECT * FROM {stored.table(name)}")
                 self._copy(stored, name)
         return self._local.sql(f"SELECT * FROM {quote(name)}")
+
+    def to_mlxtend(self, table: Literal["rules", "itemsets"] = "rules") -> Any:
+        """A pandas frame as mlxtend's `association_rules` gives it; for itemsets, as its `apriori` does."""
+        from sqlminer.output.frames import mlxtend_itemsets, mlxtend_rules
+
+        if one_of(("rules", "itemsets"))(table, "table") == "itemsets":
+            return mlxtend_itemsets(self.itemsets)
+        return mlxtend_rules(self.rules, self.table("rule_measures"))
+
+    def _repr_html_(self) -> str:
+        from sqlminer.output.frames import notebook_table
+
+        return notebook_table(self.summary, self.rules)
 
     def __repr__(self) -> str:
         summary = self.summary

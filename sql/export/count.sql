@@ -1,0 +1,2 @@
+-- Returns the number of rows.
+SELECT COUNT(*) FROM {{ rows }} AS result

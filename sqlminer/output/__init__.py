@@ -1,0 +1,1 @@
+"""Results as files and frames for people and other systems."""
