@@ -1,3 +1,3 @@
--- Reads the lines. Returns those of the baskets that hash into one range of {{ parts }} parts.
+-- Reads the lines. Returns those of the baskets that hash into one of {{ parts }} parts.
 SELECT * FROM {{ lines }} AS lines
-WHERE HASH(basket) % {{ parts }} BETWEEN {{ first }} AND {{ last }}
+WHERE HASH(basket) % {{ parts }} = {{ part }}

@@ -4,16 +4,9 @@
 SELECT
     {{ segment_column(segment_names) }}
     counts.item,
-    {% if labels %}
-    COALESCE(labels.label, CAST(counts.item AS VARCHAR)) AS label,
-    {% else %}
-    CAST(counts.item AS VARCHAR) AS label,
-    {% endif %}
+    counts.label,
     counts.count,
     {{ ratio("counts.count", "minimums.baskets") }} AS support
 FROM {{ counts }} AS counts
 INNER JOIN {{ minimums }} AS minimums ON counts.segment_no = minimums.segment_no
 {{ segment_join(segment_names, "counts") }}
-{% if labels %}
-LEFT JOIN {{ labels }} AS labels ON counts.item = labels.item
-{% endif %}

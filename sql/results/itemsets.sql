@@ -10,6 +10,9 @@ SELECT
     {{ ratio("numbered.count", "numbered.baskets") }} AS support,
     numbered.is_closed,
     numbered.is_maximal,
-    numbered.is_generator
+    numbered.is_generator{{ ", revenue.value" if revenue else "" }}
 FROM {{ numbered }} AS numbered
 {{ segment_join(segment_names, "numbered") }}
+{% if revenue %}
+INNER JOIN {{ revenue }} AS revenue ON numbered.id = revenue.itemset
+{% endif %}

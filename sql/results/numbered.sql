@@ -16,7 +16,7 @@ tied AS (
 ),
 
 sorted AS (
-    SELECT id, segment_no, size, LIST_SORT(items) AS items, count, prefix_count FROM {{ itemsets }} AS itemsets
+    SELECT id, segment_no, size, LIST_SORT(items) AS items, count FROM {{ itemsets }} AS itemsets
 )
 
 SELECT
@@ -27,19 +27,15 @@ SELECT
     sorted.size,
     sorted.count,
     minimums.baskets,
-    {% set unknown %}sorted.size = {{ max_length or 0 }}{{ " OR complete.id IS NULL" if complete else "" }}{% endset %}
+    {% set unknown %}sorted.size = {{ max_length or 0 }}{{ " OR searched.id IS NULL" if searched else "" }}{% endset %}
     -- Where the search did not look at the supersets, these two are unknown.
     CASE WHEN NOT ({{ unknown }}) THEN NOT COALESCE(extended.has_tie, FALSE) END AS is_closed,
     CASE WHEN NOT ({{ unknown }}) THEN extended.subset IS NULL END AS is_maximal,
-    tied.itemset IS NULL AND sorted.count < sorted.prefix_count AS is_generator
+    tied.itemset IS NULL AND sorted.count < minimums.baskets AS is_generator
 FROM sorted
 INNER JOIN {{ minimums }} AS minimums ON sorted.segment_no = minimums.segment_no
 LEFT JOIN extended ON sorted.id = extended.subset
 LEFT JOIN tied ON sorted.id = tied.itemset
-{% if complete %}
-LEFT JOIN (
-    SELECT DISTINCT members.id
-    FROM (SELECT id, UNNEST(items) AS item FROM {{ itemsets }} AS itemsets) AS members
-    INNER JOIN {{ complete }} AS wanted ON members.item = wanted.item
-) AS complete ON sorted.id = complete.id
+{% if searched %}
+LEFT JOIN {{ searched }} AS searched ON sorted.id = searched.id
 {% endif %}

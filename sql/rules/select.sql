@@ -5,12 +5,8 @@ FROM {{ rules }} AS rules
 INNER JOIN {{ itemsets }} AS consequent ON rules.consequent = consequent.id
 INNER JOIN {{ minimums }} AS minimums ON consequent.segment_no = minimums.segment_no
 {% endif %}
-{% for side, wanted in sides %}
-SEMI JOIN (
-    SELECT members.id
-    FROM (SELECT id, UNNEST(items) AS item FROM {{ itemsets }} AS itemsets) AS members
-    INNER JOIN {{ wanted }} AS wanted ON members.item = wanted.item
-) AS wanted_{{ side }} ON rules.{{ side }} = wanted_{{ side }}.id
+{% for side, holding in sides %}
+SEMI JOIN {{ holding }} AS wanted_{{ side }} ON rules.{{ side }} = wanted_{{ side }}.id
 {% endfor %}
 {% if min_lift %}
 WHERE

@@ -34,9 +34,11 @@ def run(session: Session, options: Options) -> Summary:
     if "run" in engine.owned(options.into, names_written(options)):
         Stored(session, options.into)  # refuses to replace results of a newer format
     with engine.resources(options.threads, options.memory_limit):
-        lines = read_lines(session, options)
+        with engine.snapshot():
+            lines = read_lines(session, options)
+            with engine.plans_as_written():
+                mined = mine_lines(session, lines)
         with engine.plans_as_written():
-            mined = mine_lines(session, lines)
             session.report(Progress("publishing"))
             session.publish(
                 options.into, result_tables(session, lines, mined, started), obsolete=list(TABLES)

@@ -54,9 +54,17 @@ class Minimums:
     lowest: int
     raised_segments: int
 
+    @classmethod
+    def of(cls, session: Session, table: Table) -> "Minimums":
+        return cls(table, *session.row("baskets/lowest_minimum", minimums=table))
+
 
 def encode(session: Session, lines: Lines) -> Coded:
     relation, names = lines.relation, None
+    if lines.options.sample:
+        relation = session.table(
+            "baskets/sample", lines=relation, millionths=ceil(lines.options.sample * 10**6)
+        )
     if lines.options.by:
         names = session.table("baskets/segment_names", lines=relation)
         relation = session.inline("baskets/segmented_lines", lines=relation, segment_names=names)
@@ -70,20 +78,24 @@ def slices_for(session: Session, needed_bytes: float) -> int:
     return max(1, ceil(needed_bytes / memory)) if memory else 1
 
 
+def slices_to_gather(session: Session, coded: Coded, parts: int = 1) -> int:
+    return slices_for(session, coded.line_count / parts * _BYTES_PER_LINE)
+
+
 def share(session: Session, lines: Relation, part: int, parts: int) -> Relation:
     """The lines of one of `parts` disjoint sets of baskets."""
     if parts == 1:
         return lines
-    return session.inline("baskets/share", lines=lines, first=part, last=part, parts=parts)
+    return session.inline("baskets/share", lines=lines, part=part, parts=parts)
 
 
 def gather(session: Session, coded: Coded, part: int = 0, parts: int = 1) -> list[Table]:
     """One row per basket, of all baskets or of one part, in as many tables as the memory calls for."""
-    slices = slices_for(session, coded.line_count / parts * _BYTES_PER_LINE)
+    slices = slices_to_gather(session, coded, parts)
     return [
         session.table(
             "baskets/baskets",
-            lines=share(session, coded.lines, part * slices + index, parts * slices),
+            lines=share(session, coded.lines, part + index * parts, parts * slices),
             codes=coded.codes,
             segmented=coded.segmented,
         )
@@ -99,16 +111,16 @@ def take_census(session: Session, coded: Coded, baskets: Table) -> Census:
     return Census(sizes, counts, total)
 
 
-def minimums_for(session: Session, census: Census, threshold: Threshold) -> Minimums:
+def minimums_for(session: Session, sizes: Table, baskets: int, threshold: Threshold) -> Minimums:
     table = session.table(
         "baskets/minimums",
-        sizes=census.sizes,
+        sizes=sizes,
         count=threshold.count,
-        support=simplified(threshold.support, census.baskets).as_integer_ratio(),
+        support=simplified(threshold.support, baskets).as_integer_ratio(),
         long_basket=LONG_BASKET,
         safe_count=SAFE_COUNT if threshold.protect_tiny_segments else 1,
     )
-    return Minimums(table, *session.row("baskets/lowest_minimum", minimums=table))
+    return Minimums.of(session, table)
 
 
 def all_baskets(session: Session, coded: Coded) -> Table:

@@ -95,6 +95,8 @@ class BasketCounter:
         self._words = 1
 
     def pairs(self, items: Table, min_count: int) -> Relation:
+        if items.rows < 2:
+            return self._session.inline("itemsets/no_pairs")
         self._baskets = self._session.table(
             "baskets/reduce", baskets=self._all_baskets, frequent=items, highest=self._highest
         )

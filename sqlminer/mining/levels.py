@@ -36,6 +36,8 @@ class Search:
     related: Table | None
     max_length: int | None
     max_itemsets: int
+    is_rebuilding: bool = False
+    """The counts are looked up, not counted, and may be partial."""
 
 
 @dataclass(frozen=True)
@@ -196,12 +198,13 @@ class _Levels:
             now = time.perf_counter()
             lattice.work.append(Work(size, candidates, pruned, now - self._started))
             self._started = now
-            self.session.report(Progress("level", size, candidates, frequent))
+            if not self.search.is_rebuilding:
+                self.session.report(Progress("level", size, candidates, frequent))
 
     def _refuse_hopeless(self, perfect_extensions: list[tuple[int, int]]) -> None:
         """Items that all of a prefix's baskets hold are frequent with it in every combination."""
-        if self.search.related:
-            return  # some combinations are ruled out
+        if self.search.related or self.search.is_rebuilding:
+            return  # some combinations are ruled out, or equal counts prove nothing
         size, certain = len(self.lattice.levels), self._found
         most = max(perfect for perfect, _ in perfect_extensions)
         for added in range(2, min(most, (self.search.max_length or size + most) - size + 1) + 1):

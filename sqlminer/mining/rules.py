@@ -4,18 +4,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from sqlminer.errors import LimitError
+from sqlminer.mining.constraints import Constraint
 from sqlminer.mining.levels import Lattice
 from sqlminer.session import Relation, Session, Table, union
 
 
 @dataclass(frozen=True)
 class RuleFilter:
-    """Which rules a run asks for. `sides` pairs `antecedent` or `consequent` with a table of items."""
+    """Which rules a run asks for."""
 
     confidence: Fraction
     min_lift: Fraction | None
     max_consequent: int | None
-    sides: list[tuple[str, Table]]
+    constraints: list[Constraint]
     max_rules: int
 
 
@@ -34,7 +35,7 @@ def find_rules(session: Session, lattice: Lattice, wanted: RuleFilter) -> Table:
         size = len(stages) + 1
         if size > longest or stages[-1].rows < size:
             confident = union(stages)
-            if not wanted.min_lift and not wanted.sides:
+            if not wanted.min_lift and not wanted.constraints:
                 return confident
             return session.table("copy", relation=selected(session, lattice, confident, wanted))
         level, links = lattice.levels[size - 1], lattice.all_links
@@ -53,7 +54,7 @@ def selected(session: Session, lattice: Lattice, confident: Relation, wanted: Ru
         itemsets=lattice.itemsets,
         minimums=lattice.minimums.table,
         min_lift=wanted.min_lift.as_integer_ratio() if wanted.min_lift else None,
-        sides=wanted.sides,
+        sides=[(each.side, each.holding(session, lattice.itemsets)) for each in wanted.constraints],
     )
 
 

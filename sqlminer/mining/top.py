@@ -66,13 +66,14 @@ class TopSearch:
 
     def _first_guess(self) -> Fraction:
         """Low enough for the frequent items to make a few times `top` pairs."""
+        constraints = self._wanted.constraints
         place = 4 * isqrt(self._top) * max(1, self._census.sizes.rows // 4)
         found = self._session.rows(
             "itemsets/nth_support",
-            counts=self._census.counts,
+            counts=constraints[0].counts if constraints else self._census.counts,
             sizes=self._census.sizes,
             min_count=self._floor.count,
-            place=1 if self._wanted.sides else place,
+            place=1 if constraints else place,
         )
         return Fraction(*found[0]) / 2 if found else self._lowest
 
@@ -83,7 +84,7 @@ class TopSearch:
             growth = max(1.5, log(rules / too_few[-2][1]) / log(too_few[-2][0] / support))
         step = 0.93 * (max(rules, 1) / self._top) ** (1 / growth)
         # Without the check after each level, a long step can land among millions of itemsets.
-        return support * Fraction(max(step, 0.5 if self._wanted.sides else 0.2))
+        return support * Fraction(max(step, 0.5 if self._wanted.constraints else 0.2))
 
     def _tighten(self, lattice: Lattice) -> None:
         """Raise the threshold as soon as the levels so far hold enough rules."""
@@ -100,7 +101,9 @@ class TopSearch:
         support = self._nth_support(lattice, selected(session, lattice, confident, self._wanted))
         if support and support > self._support:
             self._support = support
-            lattice.minimums = minimums_for(session, self._census, self._threshold(support))
+            lattice.minimums = minimums_for(
+                session, self._census.sizes, self._census.baskets, self._threshold(support)
+            )
             lattice.levels[-1] = session.table(
                 "itemsets/frequent", itemsets=lattice.levels[-1], minimums=lattice.minimums.table
             )

@@ -29,7 +29,7 @@ def result_tables(session: Session, lines: Lines, mined: Mined, started: float) 
         links=lattice.all_links,
         minimums=lattice.minimums.table,
         max_length=options.max_length,
-        complete=mined.targets,
+        searched=mined.searched,
     )
     captions = lines.labels and session.table(
         "results/captions", numbered=numbered, rules=mined.rules, labels=lines.labels
@@ -39,9 +39,8 @@ def result_tables(session: Session, lines: Lines, mined: Mined, started: float) 
         "rules": mined.rules,
         "inherited": inherited_confidence(session, lattice, mined.rules),
         "captions": captions,
-        "labels": lines.labels,
         "revenue": mined.revenue,
-        "counts": mined.census.counts,
+        "counts": session.inline("items/labelled", counts=mined.census.counts, labels=lines.labels),
         "minimums": lattice.minimums.table,
         "segment_names": mined.coded.segment_names,
         "work": session.values(

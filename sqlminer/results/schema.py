@@ -23,7 +23,7 @@ _SHARED = {
     "baskets": "The number of baskets, N",
     "min_count": "The fewest baskets that made an itemset frequent",
     "is_redundant": "A rule with a part of this antecedent has the same consequent and no less confidence",
-    "value": "Revenue of the rule's items in the baskets that hold them all",
+    "value": "Revenue of these items in the baskets that hold them all",
     "missed_value": "An estimate: baskets with only the antecedent, times the consequent's mean value",
     "rank": "1 is the best",
 }
@@ -73,7 +73,7 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
     ),
     "itemsets": (
         "one row per frequent itemset",
-        "segment count support",
+        "segment count support value",
         {
             "itemset_id": "Numbered by size, then by items",
             "items": "The items, sorted",

@@ -1,12 +1,17 @@
 """What a run tells its caller."""
 
 from dataclasses import dataclass
+from math import ceil
 
-from sqlminer.mining.baskets import LONG_BASKET, SAFE_COUNT
+from sqlminer.mining.baskets import LONG_BASKET, SAFE_COUNT, Census
 from sqlminer.mining.job import Mined
+from sqlminer.names import listing
 from sqlminer.results.stored import Record
 from sqlminer.session import Session
 from sqlminer.sources import Lines
+
+_NEARLY_ALL = 0.8
+_ENOUGH_BASKETS = 50
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,16 @@ def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> S
             f"minimum count was raised to {SAFE_COUNT}; see the table segments. "
             "--min-count sets your own floor."
         )
+    if options.sample:
+        warnings.append(
+            f"This is an approximate preview on {float(options.sample):.4g} of the baskets. All counts are the "
+            "sample's, and rules near a threshold may be missing or extra. Leave out --sample for the exact result."
+        )
+    if mined.census.baskets >= _ENOUGH_BASKETS and (common := everywhere(session, lines, mined.census)):
+        warnings.append(
+            f"In nearly every basket: {listing(f'{label} ({share:.0%})' for label, share in common.items())}. "
+            "Such items, like freight or bags, fill the rules with noise. --exclude drops one."
+        )
     levels = session.engine.reference(options.into, "levels")
     return Summary(
         source=lines.source,
@@ -66,6 +81,13 @@ def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> S
         warnings=warnings,
         hint=None if mined.rules.rows else _hint(lines, mined),
     )
+
+
+def everywhere(session: Session, lines: Lines, census: Census) -> dict[str, float]:
+    """The labels and supports of the items that nearly every basket holds."""
+    items = session.inline("items/labelled", counts=census.counts, labels=lines.labels)
+    rows = session.rows("items/everywhere", items=items, least=ceil(_NEARLY_ALL * census.baskets))
+    return {label: count / census.baskets for label, count in rows}
 
 
 def _hint(lines: Lines, mined: Mined) -> str:
