@@ -21,3 +21,9 @@ CAST({{ count }} AS DOUBLE) / NULLIF({{ total }}, 0)
 {% macro lift(count, antecedent_count, consequent_count, baskets) -%}
 CAST({{ count }} AS DOUBLE) * {{ baskets }} / NULLIF(CAST({{ antecedent_count }} AS DOUBLE) * {{ consequent_count }}, 0)
 {%- endmacro %}
+
+{# Whether the lift reaches a fraction. These products can pass 64 bits. #}
+{% macro lifts(count, antecedent_count, consequent_count, baskets, fraction) -%}
+CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
+    >= CAST({{ antecedent_count }} AS DECIMAL(38, 0)) * {{ consequent_count }} * {{ fraction[0] }}
+{%- endmacro %}

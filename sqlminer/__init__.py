@@ -8,12 +8,15 @@ from sqlminer.version import __version__
 
 if TYPE_CHECKING:
     from sqlminer.api.bundles import bundles as bundles
+    from sqlminer.api.evaluate import evaluate as evaluate
     from sqlminer.api.export import export as export
     from sqlminer.api.mine import mine as mine
+    from sqlminer.api.profile import profile as profile
     from sqlminer.api.recommend import recommend as recommend
     from sqlminer.api.recommend import recommend_carts as recommend_carts
     from sqlminer.api.report import report as report
     from sqlminer.api.result import Result as Result
+    from sqlminer.api.rules import rule_baskets as rule_baskets
     from sqlminer.api.rules import rules as rules
     from sqlminer.session import Progress as Progress
 
@@ -22,6 +25,9 @@ _HOMES = {
     "mine": "api.mine",
     "Result": "api.result",
     "rules": "api.rules",
+    "rule_baskets": "api.rules",
+    "profile": "api.profile",
+    "evaluate": "api.evaluate",
     "bundles": "api.bundles",
     "recommend": "api.recommend",
     "recommend_carts": "api.recommend",

@@ -59,7 +59,7 @@ def test_parts_follow_the_memory_limit(monkeypatch):
     monkeypatch.setattr(gathering, "_BYTES_PER_LINE", 10**6)
     stages = []
     mined(["abc"] * 1000, strategy="partition", min_count=500, memory_limit="1GB", progress=stages.append)
-    assert "mining part 3 of 3" in [progress.stage for progress in stages]
+    assert "mining part 4 of 4" in [progress.stage for progress in stages]
 
 
 def test_a_preview_is_close_and_marked_everywhere(tmp_path):

@@ -1,3 +1,4 @@
+{% from "macros.sql" import lifts %}
 -- Reads the confident rules. Returns those that also meet the lift and hold the items asked for.
 SELECT rules.*
 FROM {{ rules }} AS rules
@@ -9,7 +10,5 @@ INNER JOIN {{ minimums }} AS minimums ON consequent.segment_no = minimums.segmen
 SEMI JOIN {{ holding }} AS wanted_{{ side }} ON rules.{{ side }} = wanted_{{ side }}.id
 {% endfor %}
 {% if min_lift %}
-WHERE
-    CAST(rules.count AS DECIMAL(38, 0)) * minimums.baskets * {{ min_lift[1] }}
-    >= CAST(rules.antecedent_count AS DECIMAL(38, 0)) * consequent.count * {{ min_lift[0] }}
+WHERE {{ lifts("rules.count", "rules.antecedent_count", "consequent.count", "minimums.baskets", min_lift) }}
 {% endif %}

@@ -21,6 +21,8 @@ class RuleList:
     rules: list[Record]
     matching: int
     """How many rules there are without the limit."""
+    total: int
+    warnings: list[str]
 
 
 def list_rules(
@@ -99,4 +101,4 @@ def _listed(
         **context,
     )
     matching = [rule.pop("matching") for rule in found]
-    return RuleList(found, matching[0] if matching else 0)
+    return RuleList(found, matching[0] if matching else 0, stored.run["rules"], stored.warnings)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sqlminer.analysis.listing import RuleList, list_rules
+from sqlminer.analysis.rule_baskets import RuleBaskets, baskets_behind
 from sqlminer.options import DEFAULT_SCHEMA, item_name, repeated, whole_number
 from sqlminer.results.stored import Record, open_results
 
@@ -23,14 +24,19 @@ def rules(
     A rule must hold every `item`. Redundant rules are listed only with `all`. A `limit` of None or 0
     lists them all.
     """
-    return rule_list(db, into, item, sort, limit, where, all)[0].rules
+    return rule_list(db, into, item, sort, limit, where, all).rules
 
 
 def rule_list(
     db: Any, into: str, item: object, sort: str | None, limit: int | None, where: str | None, all: bool
-) -> tuple[RuleList, Record]:
-    """The list, and the row of the run that it is from."""
+) -> RuleList:
     items = repeated(item_name)(item, "--item")
     most = whole_number(limit, "--limit") if limit else None
     with open_results(db, into) as stored:
-        return list_rules(stored, items, sort, most, where, all), stored.run
+        return list_rules(stored, items, sort, most, where, all)
+
+
+def rule_baskets(db: Any, rule_id: int, *, into: str = DEFAULT_SCHEMA) -> RuleBaskets:
+    """The baskets that hold all of a rule's items, read from the run's source as it is now."""
+    with open_results(db, into) as stored:
+        return baskets_behind(stored, whole_number(rule_id, "--baskets"))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
+from sqlminer.errors import InputError
 from sqlminer.options import Options, flag
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -18,6 +19,11 @@ Into = Annotated[str, typer.Option("--into", metavar="SCHEMA", help="The result 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Limit = Annotated[int, typer.Option("--limit", metavar="N", min=0, help="How many to list; 0 for all.")]
 Segment = Annotated[str | None, typer.Option("--segment", metavar="VALUE", help="One value of --by.")]
+
+
+def require_data(db: str | None, options: Options) -> None:
+    if db is None and options.source is None and options.query is None:
+        raise InputError("Give the database with --db, or a data file with --source.")
 
 
 def with_options(*sections: str, names: Collection[str] = ()) -> Callable[[Command], Command]:

@@ -6,11 +6,10 @@ from typing import Any
 
 from sqlminer.analysis.listing import best_rules
 from sqlminer.api import mine
-from sqlminer.cli.parameters import Json, OptionalDb, with_options
+from sqlminer.cli.parameters import Json, OptionalDb, require_data, with_options
 from sqlminer.cli.rule_table import show_rules
-from sqlminer.cli.terminal import counted, say, show, show_json
+from sqlminer.cli.terminal import audit_text, counted, say, show, show_facts, show_json, warn
 from sqlminer.engines import open_engine
-from sqlminer.errors import InputError
 from sqlminer.options import LINES, MINING, OUTPUT, RESOURCES, SOURCE, Options
 from sqlminer.results.stored import Stored
 from sqlminer.results.summary import Summary
@@ -31,8 +30,7 @@ def run(db: OptionalDb = None, json: Json = False, **given: Any) -> None:
       sqlminer run --db erp.duckdb --source sales --basket doc --item sku --json
     """
     options = Options.read(given)
-    if db is None and not creates_database(options):
-        raise InputError("Give the database with --db, or a data file with --source.")
+    require_data(db, options)
     progress = _show_progress if sys.stderr.isatty() else None
     with (
         open_engine(db, "create" if creates_database(options) else "write") as engine,
@@ -40,12 +38,12 @@ def run(db: OptionalDb = None, json: Json = False, **given: Any) -> None:
     ):
         summary = mine.run(session, options)
         best = best_rules(Stored(session, options.into), _SHOWN) if summary.rules and not json else []
-    for warning in summary.warnings:
-        say(f"Warning: {warning}")
+    warn(summary.warnings)
     if json:
         show_json(asdict(summary))
         return
-    show(*_described(summary, is_stored=db is not None), "")
+    show_facts(*_described(summary, is_stored=db is not None))
+    show("")
     if summary.hint:
         show(f"No rules. {summary.hint}")
         return
@@ -61,7 +59,7 @@ def _show_progress(progress: Progress) -> None:
         say(f"level {progress.size}: {progress.frequent:,} frequent of {progress.candidates:,} candidates")
 
 
-def _described(summary: Summary, is_stored: bool) -> list[str]:
+def _described(summary: Summary, is_stored: bool) -> list[tuple[str, str]]:
     keys = [
         f"{name} {' + '.join(key)}"
         for name, key in (("basket", summary.basket), ("item", summary.item))
@@ -75,13 +73,10 @@ def _described(summary: Summary, is_stored: bool) -> list[str]:
         threshold += f" (support {100 * summary.min_count / summary.baskets:.3g}%)"
     chosen = f", found for --top {summary.top}" if summary.top else ""
     passes = "" if summary.strategy == "apriori" else f" ({summary.strategy}, {summary.passes:g} passes)"
-    rows = [
+    return [
         ("Source", ", ".join([summary.source, *keys])),
         *(("", note) for note in summary.notes),
-        (
-            "Lines",
-            ", ".join(f"{n:,} {reason.replace('_', ' ')}" for reason, n in summary.audit.items()) or "none",
-        ),
+        ("Lines", audit_text(summary.audit)),
         ("Baskets", f"{summary.baskets:,}{segments}"),
         ("Minimum", f"{threshold}{chosen}; confidence {100 * summary.min_confidence:.4g}%"),
         (
@@ -94,5 +89,3 @@ def _described(summary: Summary, is_stored: bool) -> list[str]:
             f"in the schema {summary.into}" if is_stored else "nowhere; give --db to keep the results",
         ),
     ]
-    width = max(len(heading) for heading, _ in rows) + 2
-    return [heading.ljust(width) + text for heading, text in rows]

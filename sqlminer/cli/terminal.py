@@ -68,6 +68,16 @@ def show_table(records: Sequence[Mapping[str, Any]], columns: Sequence[Column]) 
     )
 
 
+def show_facts(*facts: tuple[str, str]) -> None:
+    """Print headings and their texts in two columns."""
+    width = max(len(heading) for heading, _ in facts) + 2
+    show(*(heading.ljust(width) + text for heading, text in facts))
+
+
+def audit_text(audit: Mapping[str, int]) -> str:
+    return ", ".join(f"{lines:,} {reason.replace('_', ' ')}" for reason, lines in audit.items()) or "none"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -1,5 +1,6 @@
 """What a run tells its caller."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 
@@ -41,23 +42,6 @@ class Summary:
 
 def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> Summary:
     options, minimums = lines.options, mined.lattice.minimums
-    warnings = list(lines.warnings)
-    if minimums.raised_segments:
-        warnings.append(
-            f"In {minimums.raised_segments:,} small segments with baskets of over {LONG_BASKET} items, the "
-            f"minimum count was raised to {SAFE_COUNT}; see the table segments. "
-            "--min-count sets your own floor."
-        )
-    if options.sample:
-        warnings.append(
-            f"This is an approximate preview on {float(options.sample):.4g} of the baskets. All counts are the "
-            "sample's, and rules near a threshold may be missing or extra. Leave out --sample for the exact result."
-        )
-    if mined.census.baskets >= _ENOUGH_BASKETS and (common := everywhere(session, lines, mined.census)):
-        warnings.append(
-            f"In nearly every basket: {listing(f'{label} ({share:.0%})' for label, share in common.items())}. "
-            "Such items, like freight or bags, fill the rules with noise. --exclude drops one."
-        )
     levels = session.engine.reference(options.into, "levels")
     return Summary(
         source=lines.source,
@@ -75,10 +59,10 @@ def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> S
         passes=mined.passes,
         approximate=options.sample is not None,
         segments=mined.census.sizes.rows if options.by else None,
-        audit=dict(sorted(session.rows("copy", relation=lines.audit), key=lambda row: (-row[1], row[0]))),
+        audit=lines.audited(session),
         levels=sorted(session.records("copy", relation=levels), key=lambda level: level["size"]),
         notes=lines.notes,
-        warnings=warnings,
+        warnings=lines.warnings + list(_warnings(session, lines, mined)),
         hint=None if mined.rules.rows else _hint(lines, mined),
     )
 
@@ -88,6 +72,22 @@ def everywhere(session: Session, lines: Lines, census: Census) -> dict[str, floa
     items = session.inline("items/labelled", counts=census.counts, labels=lines.labels)
     rows = session.rows("items/everywhere", items=items, least=ceil(_NEARLY_ALL * census.baskets))
     return {label: count / census.baskets for label, count in rows}
+
+
+def _warnings(session: Session, lines: Lines, mined: Mined) -> Iterator[str]:
+    if raised := mined.lattice.minimums.raised_segments:
+        yield (
+            f"In {raised:,} small segments with baskets of over {LONG_BASKET} items, the minimum count was "
+            f"raised to {SAFE_COUNT}; see the table segments. --min-count sets your own floor."
+        )
+    if share := lines.options.sample:
+        yield (
+            f"This is an approximate preview on {100 * float(share):.4g}% of the baskets. All counts are the "
+            "sample's, and rules near a threshold may be missing or extra. Leave out --sample to be exact."
+        )
+    if mined.census.baskets >= _ENOUGH_BASKETS and (common := everywhere(session, lines, mined.census)):
+        names = listing(f"{label} ({support:.0%})" for label, support in common.items())
+        yield f"In nearly every basket: {names}. Such items fill the rules with noise; --exclude drops one."
 
 
 def _hint(lines: Lines, mined: Mined) -> str:

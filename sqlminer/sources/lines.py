@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from sqlminer.options import Options
-from sqlminer.session import Relation, Table
+from sqlminer.session import Relation, Session, Table
 
 
 @dataclass(frozen=True)
@@ -25,3 +25,7 @@ class Lines:
     notes: list[str] = field(default_factory=list)
     """What was recognised, for the summary."""
     warnings: list[str] = field(default_factory=list)
+
+    def audited(self, session: Session) -> dict[str, int]:
+        """The audit's lines by reason, most first."""
+        return dict(sorted(session.rows("copy", relation=self.audit), key=lambda row: (-row[1], row[0])))
