@@ -4,7 +4,7 @@ const INK = "#17263a";
 const BLUE = "#0b62a4";
 const ORANGE = "#d9770b";
 const BLUES = [[0, "#9cc7e6"], [0.5, "#2f83c1"], [1, "#08264d"]];
-const DIVERGING = [[0, "#b45a00"], [0.3, "#f3b870"], [0.5, "#f1f1ee"], [0.7, "#86b9de"], [1, "#08407e"]];
+const DIVERGING = [[0, "#b45a00"], [0.3, "#f3b870"], [0.5, "#e8e9e8"], [0.7, "#86b9de"], [1, "#08407e"]];
 const MATRIX_ITEMS = 18;
 
 // Plotly reads a few tags in its texts.
@@ -48,6 +48,15 @@ function liftBar(low, high) {
   return { title: { text: "Lift" }, thickness: 10, outlinewidth: 0, len: 0.8, xpad: 4, tickvals, ticktext };
 }
 
+/** Round percentages for a logarithmic axis, thinned out as its span grows. */
+function logTicks(values) {
+  const span = Math.max(...values) / Math.min(...values);
+  if (span < 4) return { tickformat: ".3~r", nticks: 5 };
+  const digits = span < 40 ? [1, 2, 5] : span < 1000 ? [1, 3] : [1];
+  const tickvals = [-6, -5, -4, -3, -2, -1, 0, 1, 2].flatMap((power) => digits.map((digit) => Number(`${digit}e${power}`)));
+  return { tickvals, ticktext: tickvals.map((value) => `${value}%`) };
+}
+
 function drawScatter(rules) {
   const dots = [...rules].sort((a, b) => a.lift - b.lift);
   const colours = dots.map((rule) => Math.log2(rule.lift));
@@ -70,7 +79,7 @@ function drawScatter(rules) {
   const axis = (text) => ({ title: { text }, ticksuffix: "%", gridcolor: "#e9edf2", zeroline: false, automargin: true });
   const layout = {
     margin: { l: 56, r: 10, t: 8, b: 46 },
-    xaxis: { ...axis("Support: share of all orders"), type: "log", dtick: "D2", tickformat: ".3~r" },
+    xaxis: { ...axis("Support: share of all orders"), type: "log", ...logTicks(trace.x) },
     yaxis: axis("Confidence"),
     // On a touch screen, dragging scrolls the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "select",
@@ -101,7 +110,8 @@ function drawMatrix(rules) {
     z[i][j] = z[j][i] = Math.log2(lift);
     hovertext[i][j] = hovertext[j][i] =
       `${escaped(shortened(labelsOf([one, other]), 80))}<br>${counted(count, "order")}, lift ${times(lift)}`;
-    reach = Math.max(reach, Math.abs(z[i][j]));
+    // Past a lift of 16 the colour stays, or one rare pair would bleach all the others.
+    reach = Math.min(4, Math.max(reach, Math.abs(z[i][j])));
   }
   const trace = {
     type: "heatmap", z, hovertext, hoverinfo: "text", hoverongaps: false, xgap: 2, ygap: 2,

@@ -168,7 +168,7 @@ function readFilters() {
 
 byId("filters").oninput = readFilters;
 byId("filters").onsubmit = (event) => event.preventDefault();
-byId("reset").onclick = () => clearFilters();
+byId("clear").onclick = () => clearFilters();
 byId("more").onclick = () => {
   state.listed *= 4;
   showRules(chosenRules());

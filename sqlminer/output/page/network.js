@@ -76,12 +76,26 @@ function drawNetwork(rules) {
     },
     cliponaxis: false,
   };
-  const annotations = graph.arrows.map(({ from, to }) => ({
-    ax: places.get(from).x, ay: places.get(from).y, axref: "x", ayref: "y", ...places.get(to), text: "",
-    arrowhead: 2, arrowwidth: 1.3, arrowcolor: "rgba(85,101,122,.55)",
-    standoff: size(to) / 2 + 2, startstandoff: size(from) / 2 + 2,
-  }));
+  // One trace for all the arrows: each is a tail, a head and a gap.
+  const ends = (side) => graph.arrows.flatMap(({ from, to }) => [places.get(from)[side], places.get(to)[side], null]);
+  const arrows = {
+    type: "scatter",
+    mode: "lines+markers",
+    x: ends("x"),
+    y: ends("y"),
+    hoverinfo: "skip",
+    line: { color: "#b3bfcd", width: 1.3 },
+    marker: {
+      symbol: "arrow",
+      angleref: "previous",
+      color: "#6f8096",
+      opacity: 1,
+      line: { width: 0 },
+      size: graph.arrows.flatMap(() => [0, 10, 0]),
+      standoff: graph.arrows.flatMap(({ to }) => [0, size(to) / 2 + 1, 0]),
+    },
+  };
   const axis = (length, shift) => ({ visible: false, range: [shift - length / 2, shift + length / 2] });
-  const layout = { margin: { l: 0, r: 0, t: 0, b: 0 }, xaxis: axis(width, 0), yaxis: axis(height, -8), annotations };
-  plot("network", [trace], layout, { plotly_click: ({ points }) => followArticle(graph.items[points[0].pointIndex]) });
+  const layout = { margin: { l: 0, r: 0, t: 0, b: 0 }, xaxis: axis(width, 0), yaxis: axis(height, -8) };
+  plot("network", [arrows, trace], layout, { plotly_click: ({ points }) => followArticle(graph.items[points[0].pointIndex]) });
 }
