@@ -90,7 +90,7 @@ def click_at(page, locator, across=0.5, down=0.5):
 def test_the_findings_come_first_in_plain_words(page):
     sentences = page.locator("#findings p").all_inner_texts()
     assert "100% of the orders with pesto also hold pasta, 4.0 times the usual rate; 31 orders." in sentences
-    assert len(sentences) == 3, "each group of articles is told once"
+    assert len(sentences) == 5, "each must bring a new article"
     assert column(page, 1, "#bundles")[:2] == ["pasta + pesto", "gin + lime + tonic"]
     expect(page.locator("#selection")).to_have_text("This page holds all 26 stored rules.")
     expect(page.locator("#provenance")).to_contain_text(re.compile(r"used\s*295"))

@@ -8,14 +8,18 @@ _FINDINGS = 6
 
 def findings(part: Part) -> list[Record]:
     """The strongest rules that each tell something new: `rule` is its place, and `text` the sentence."""
-    told: list[set[int]] = []
+    told: dict[int, set[int]] = {}  # the items of each finding, by the one that it leads to
     found: list[Record] = []
     for number, rule in enumerate(part.rules):
-        items = {*rule["antecedent"], *rule["consequent"]}
-        is_news = rule["lift"] > 1 and not rule["is_redundant"] and all(len(items & old) < 2 for old in told)
-        if is_news and len(rule["consequent"]) == 1 and len(found) < _FINDINGS:
-            told.append(items)
+        then, *further = rule["consequent"]
+        if further or then in told or rule["lift"] <= 1 or rule["is_redundant"]:
+            continue
+        items = {*rule["antecedent"], then}
+        if items.difference(*told.values()) and all(len(items & old) < 2 for old in told.values()):
+            told[then] = items
             found.append({"rule": number, "text": _sentence(part, rule)})
+        if len(found) == _FINDINGS:
+            break
     return found
 
 
