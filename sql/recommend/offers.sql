@@ -4,12 +4,16 @@
 -- rule that says so. `offer` numbers the rows, best first. A redundant rule never beats its simpler one.
 WITH usable AS (
     SELECT
-        *,
+        stored.*,
         MIN(rule_id) OVER (PARTITION BY {{ "segment, " if segmented else "" }}antecedent) AS condition_id,
         {{ ratio("count", "antecedent_count") }} AS confidence,
         {{ lift("count", "antecedent_count", "consequent_count", "baskets") }} AS lift,
         LEN(consequent) AS width
     FROM {{ stored_rules }} AS stored
+    -- For a few carts, this spares nearly all the rules.
+    SEMI JOIN (
+        SELECT codes.item FROM {{ codes }} AS codes SEMI JOIN {{ carts }} AS carts ON codes.code = carts.code
+    ) AS held ON stored.antecedent[LEN(stored.antecedent)] = held.item
     WHERE NOT is_redundant
 ),
 

@@ -22,7 +22,7 @@ def rank_offers(stored: Stored, lines: Relation, limit: int | None) -> Ranking:
     coded = {"codes": codes, "segmented": segmented}
     carts = session.table("recommend/carts", lines=lines, as_text=_mixed_keys(stored, lines), **coded)
     rules = stored.table("stored_rules")
-    offers = session.table("recommend/offers", stored_rules=rules, **coded)
+    offers = session.table("recommend/offers", stored_rules=rules, carts=carts, **coded)
     conditions = session.table("recommend/conditions", stored_rules=rules, offers=offers, **coded)
     branches = reached = None
     walked = []
