@@ -66,15 +66,27 @@ def _find_bundles(stored: Stored) -> list[Table]:
         one_off[size] = session.table("bundles/one_off", tree=tree, size=size, shorter=one_off.get(size - 1))
 
     found: list[Table] = []
-    covered = None
+    covered = weakest = None
     for size in range(longest, 1, -1):
-        test = partial(session.table, "bundles/test", tree=tree, searched=searched, size=size)
+        test = partial(
+            session.table, "bundles/test", tree=tree, searched=searched, size=size, covered=covered
+        )
         # Taking off single items rules out most sets, and is all the splits of a pair or triple.
-        bundles = test(splits=one_off[size], each=size, covered=covered)
-        if bundles.rows and size > 3:
-            splits = session.table("bundles/splits", tree=tree, size=size, candidates=bundles)
-            bundles = test(splits=splits, each=2 ** (size - 1) - 1, covered=None)
-            session.drop(splits)
+        bundles = test(splits=one_off[size], each=size)
+        tried = []
+        if size > 3 and bundles.rows and weakest:
+            # What explains a longer set mostly explains its subsets too, and spares them their other splits.
+            steps = {"steps": one_off[size + 1], "one_off": union([one_off[k] for k in range(1, size + 1)])}
+            left = session.inline(
+                "bundles/inherited", tree=tree, candidates=bundles, weakest=weakest, **steps
+            )
+            tried.append(session.table("bundles/weakest", tree=tree, splits=left))
+            bundles = test(splits=tried[-1], each=1)
+        if size > 3 and bundles.rows:
+            tried.append(session.table("bundles/splits", tree=tree, size=size, candidates=bundles))
+            bundles = test(splits=tried[-1], each=2 ** (size - 1) - 1)
+        weakest = session.table("bundles/weakest", tree=tree, splits=union(tried)) if tried else None
+        session.drop(*tried)
         if bundles.rows:
             found.append(bundles)
         if found:
