@@ -1,0 +1,99 @@
+"""The program as a user meets it."""
+
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+from support import cli, command, random_baskets, shop_file
+
+import sqlminer
+from sqlminer.analysis import listing
+from sqlminer.cli.app import COMMANDS
+from sqlminer.results.stored import open_results
+
+
+def strict_json(text):
+    return json.loads(text, parse_constant=lambda constant: pytest.fail(f"{constant} is not JSON"))
+
+
+def test_the_bare_command_says_what_it_took_and_shows_rules(shop):
+    shown = cli("run", "--db", shop).stdout
+    assert "order_lines, basket order_id, item sku" in shown
+    assert shown.count(" => ") == 10
+
+
+def test_json_is_one_valid_document(shop):
+    summary = strict_json(cli("run", "--db", shop, "--min-support", "0.5%", "--json").stdout)
+    assert (summary["baskets"], summary["min_count"]) == (3500, 18)
+    listed = strict_json(cli("rules", "--db", shop, "--json", "--all", "--limit", 0).stdout)
+    assert len(listed) == summary["rules"]
+    assert "Infinity" in {rule["conviction"] for rule in listed}
+
+
+def test_listing_filters_sorts_and_counts_the_rest(shop):
+    sqlminer.mine(shop, label="name")
+    listed = sqlminer.rules(shop, item=["Pesto", "Spaghetti"], sort="count", where="fisher_p < 0.01", limit=None)
+    assert all("Pesto" in rule["rule"] and "Spaghetti" in rule["rule"] for rule in listed)
+    assert [rule["count"] for rule in listed] == sorted((rule["count"] for rule in listed), reverse=True) != []
+    assert "more with --limit 0" in cli("rules", "--db", shop, "--sort", "jaccard").stdout
+    for bad in ({"sort": "lft"}, {"where": "nope"}, {"where": "1; DROP TABLE catalog"}, {"item": "Pest"}):
+        with pytest.raises(sqlminer.InputError):
+            sqlminer.rules(shop, **bad)
+
+
+@pytest.mark.parametrize("baskets", [20, 400])
+def test_the_summary_shows_the_head_of_the_full_list(baskets, tmp_path, monkeypatch):
+    monkeypatch.setattr(listing, "_LEADING", 12)
+    db = shop_file(tmp_path / "shop.duckdb", random_baskets(1, baskets))
+    sqlminer.mine(db, min_count=2)
+    with open_results(db, "mining") as stored:
+        best = listing.best_rules(stored, 10)
+    assert [rule["rule_id"] for rule in best] == [rule["rule_id"] for rule in sqlminer.rules(db, limit=10)]
+
+
+def test_zero_rules_is_a_success_with_a_hint(tmp_path):
+    db = shop_file(tmp_path / "shop.duckdb", ["a", "b", "c"])
+    assert "No rules." in cli("run", "--db", db, "--min-support", 0.5).stdout
+    assert "0 rules shown" in cli("rules", "--db", db).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        (["--min-support", "5"], 2, "--min-count 5"),
+        (["--no-such-option"], 2, "No such option"),
+        (["--item", "article"], 2, "sku"),
+        (["--max-rules", "3"], 3, "--max-rules"),
+    ],
+)
+def test_exit_codes(shop, arguments, code, message):
+    done = cli("run", "--db", shop, *arguments, code=code)
+    assert message in done.stderr
+    assert not done.stdout
+
+
+def test_a_mistyped_database_creates_no_file(tmp_path):
+    assert "no database file" in cli("run", "--db", tmp_path / "shpo.duckdb", code=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_items_cannot_control_the_terminal(tmp_path):
+    db = shop_file(tmp_path / "shop.duckdb", [["\x1b[2Jred", "[bold]two\nlines"]] * 60)
+    done = cli("run", "--db", db)
+    assert "\x1b" not in done.stdout + done.stderr
+    assert "{\\x1b[2Jred} => {[bold]two\\nlines}" in done.stdout
+    assert "In nearly every basket" in done.stderr
+
+
+def test_progress_is_shown_on_a_terminal_only(shop):
+    assert "level" not in cli("run", "--db", shop).stderr
+    screen, terminal = pty.openpty()
+    subprocess.run(command("run", "--db", shop, "--min-count", 30), stdout=terminal, stderr=terminal, check=True)
+    assert b"level 2: " in os.read(screen, 10_000)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_examples(name):
+    assert f"sqlminer {name} " in cli(name, "--help").stdout.partition("Examples:")[2]

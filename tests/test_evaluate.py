@@ -1,0 +1,105 @@
+"""evaluate, profile and the baskets behind a rule."""
+
+import json
+from collections import Counter
+
+import duckdb
+import oracle
+import pytest
+from support import cli, random_baskets, store
+
+import sqlminer
+
+
+def holding(baskets, items):
+    return sum(set(items) <= set(basket) for basket in baskets)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_rule_is_recounted_below_the_threshold_too(seed):
+    connection = store(duckdb.connect(), random_baskets(seed, 60, "abcdefg"))
+    later = random_baskets(seed + 50, 90, "bcdefgh")
+    store(connection, later, "later")
+    result = sqlminer.mine(connection, min_support=0.15, min_lift=1)
+    found = sqlminer.evaluate(connection, "later")
+    passing = oracle.rules(oracle.itemsets(later, min_support="0.15"), 90, min_lift=1)
+    rows = connection.sql(
+        """SELECT antecedent, consequent, e.baskets, e.count, e.antecedent_count, e.lift,
+                  status, meets_thresholds
+           FROM mining.evaluation e JOIN mining.rules USING (rule_id)"""
+    ).fetchall()
+    assert len(rows) == result.summary.rules == found.rules > 0
+    for antecedent, consequent, baskets, count, left, lift, status, meets in rows:
+        assert (baskets, count, left) == (90, holding(later, antecedent + consequent), holding(later, antecedent))
+        right = holding(later, consequent)
+        assert lift == (pytest.approx(count * 90 / left / right) if left and right else None)
+        assert (status == "gone") == (count == 0)
+        assert meets == ((frozenset(antecedent), frozenset(consequent)) in passing)
+    assert Counter(found.statuses) == Counter(row[6] for row in rows)
+
+
+def test_rose_fell_held_and_gone():
+    before = ["ab"] * 60 + ["a"] * 40 + ["cd"] * 60 + ["c"] * 40 + ["ef"] * 60 + ["e"] * 40 + ["gh"] * 60
+    after = ["ab"] * 90 + ["a"] * 10 + ["cd"] * 30 + ["c"] * 70 + ["ef"] * 58 + ["e"] * 42 + ["g"] * 60
+    connection = store(store(duckdb.connect(), before), after, "later")
+    sqlminer.mine(connection, min_count=50)
+    sqlminer.evaluate(connection, "later")
+    statuses = connection.sql("SELECT antecedent[1], status FROM mining.evaluation JOIN mining.rules USING (rule_id)")
+    assert dict(statuses.fetchall()).items() >= {"a": "rose", "c": "fell", "e": "held", "g": "gone"}.items()
+    sqlminer.mine(connection, min_count=50)
+    assert not connection.sql("FROM duckdb_tables() WHERE table_name = 'evaluation'").fetchall()
+
+
+def test_hit_rate_beside_the_best_sellers():
+    connection = store(duckdb.connect(), [*"abcdef" * 50, *["xy"] * 10])
+    store(connection, ["xy"] * 6 + ["ab"] * 3 + ["pq", "a"], "later")
+    sqlminer.mine(connection, min_count=5)
+    rates = sqlminer.evaluate(connection, "later").recommendations
+    assert (rates.trials, rates.served) == (10, 6)
+    assert (rates.hit_rate, rates.best_seller_hit_rate) == (0.6, 0.3)
+    assert (rates.served_hit_rate, rates.served_best_seller_hit_rate) == (1, 0)
+
+
+def test_segments_are_matched_and_missing_ones_are_untested():
+    connection = store(duckdb.connect(), ["ab"] * 20)
+    sqlminer.mine(connection, by="basket_id % 2", min_count=2)
+    found = sqlminer.evaluate(connection, where="basket_id % 2 = 0")
+    assert found.statuses == {"held": 2, "rose": 0, "fell": 0, "gone": 0, "untested": 2}
+
+
+def test_evaluate_from_the_command_line(shop):
+    cli("run", "--db", shop, "--label", "name", "--where", "day < '2026-05-01'")
+    assert "best sellers" in cli("evaluate", "--db", shop, "--where", "day >= '2026-05-01'").stdout
+    assert "--source" in cli("evaluate", "--db", shop, code=2).stderr
+
+
+def test_the_baskets_behind_a_rule(shop):
+    result = sqlminer.mine(shop, quantity="quantity", value="quantity * price", top=20)
+    rules = result.rules.join(result.table("rule_measures"), "rule_id").select("rule_id, count, value")
+    rule_id, count, value = rules.fetchall()[0]
+    listed = json.loads(cli("rules", "--db", shop, "--baskets", rule_id, "--json").stdout)
+    assert len({row["basket"] for row in listed}) == count
+    assert sum(row["value"] for row in listed) == pytest.approx(value)
+    with duckdb.connect(str(shop)) as connection:
+        connection.execute("DELETE FROM order_lines WHERE order_id = $1", [listed[0]["basket"]])
+    assert "has changed" in sqlminer.rule_baskets(shop, rule_id).warnings[0]
+    with pytest.raises(sqlminer.InputError, match="no rule 9999"):
+        sqlminer.rule_baskets(shop, 9999)
+
+
+def test_profile_agrees_with_the_oracle():
+    baskets = [[*basket, "bag"] for basket in random_baskets(2, 200)]
+    found = sqlminer.profile(store(duckdb.connect(), baskets))
+    lengths = sorted(len(set(basket)) for basket in baskets)
+    assert (found.baskets, found.near_universal["bag"]) == (200, 1)
+    assert (found.basket_lengths["median"], found.basket_lengths["longest"]) == (lengths[99], lengths[-1])
+    assert [row["min_count"] for row in found.thresholds] == [100, 40, 20, 10, 4, 2]
+    for row in found.thresholds:
+        sizes = Counter(map(len, oracle.itemsets(baskets, row["min_count"], max_length=2)))
+        assert (row["items"], row["pairs"]) == (sizes[1], sizes[2])
+
+
+def test_profile_writes_nothing(shop):
+    before = shop.read_bytes()
+    assert "frequent pairs" in cli("profile", "--db", shop).stdout
+    assert shop.read_bytes() == before
