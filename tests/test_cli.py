@@ -34,9 +34,13 @@ def test_json_is_one_valid_document(shop):
 
 def test_listing_filters_sorts_and_counts_the_rest(shop):
     sqlminer.mine(shop, label="name")
-    listed = sqlminer.rules(shop, item=["Pesto", "Spaghetti"], sort="count", where="fisher_p < 0.01", limit=None)
+    listed = sqlminer.rules(
+        shop, item=["Pesto", "Spaghetti"], sort="count", where="fisher_p < 0.01", limit=None
+    )
     assert all("Pesto" in rule["rule"] and "Spaghetti" in rule["rule"] for rule in listed)
-    assert [rule["count"] for rule in listed] == sorted((rule["count"] for rule in listed), reverse=True) != []
+    assert (
+        [rule["count"] for rule in listed] == sorted((rule["count"] for rule in listed), reverse=True) != []
+    )
     assert "more with --limit 0" in cli("rules", "--db", shop, "--sort", "jaccard").stdout
     for bad in ({"sort": "lft"}, {"where": "nope"}, {"where": "1; DROP TABLE catalog"}, {"item": "Pest"}):
         with pytest.raises(sqlminer.InputError):
@@ -90,7 +94,9 @@ def test_items_cannot_control_the_terminal(tmp_path):
 def test_progress_is_shown_on_a_terminal_only(shop):
     assert "level" not in cli("run", "--db", shop).stderr
     screen, terminal = pty.openpty()
-    subprocess.run(command("run", "--db", shop, "--min-count", 30), stdout=terminal, stderr=terminal, check=True)
+    subprocess.run(
+        command("run", "--db", shop, "--min-count", 30), stdout=terminal, stderr=terminal, check=True
+    )
     assert b"level 2: " in os.read(screen, 10_000)
 
 

@@ -16,7 +16,9 @@ BASKETS = ["abc", "abc", "ab", "c"]
 
 
 def settings(connection):
-    return dict(connection.sql("SELECT name, value FROM duckdb_settings()").fetchall())
+    # This one is worked out from the memory limit, which DuckDB tells only to a tenth of its unit.
+    found = connection.sql("FROM duckdb_settings() WHERE name <> 'write_buffer_row_group_memory_limit'")
+    return dict(found.select("name, value").fetchall())
 
 
 def names(connection):
@@ -47,7 +49,7 @@ def test_a_mistake_does_not_cost_the_caller_their_transaction(mistake):
 @pytest.mark.parametrize("own", ["SELECT 1", "SET memory_limit = '3GB'; SET threads = 3"])
 def test_every_setting_is_restored_and_nothing_is_printed(own, capfd):
     connection = store(duckdb.connect(), BASKETS)
-    connection.execute(own)
+    connection.execute(own).fetchall()
     before = settings(connection)
     sqlminer.mine(connection, threads=1, memory_limit="300MB")
     with pytest.raises(sqlminer.LimitError):
@@ -69,7 +71,11 @@ def test_a_file_is_not_left_locked_and_an_earlier_result_stays_its_own(tmp_path)
 def test_a_file_that_the_caller_has_open_too(tmp_path):
     with duckdb.connect(str(shop_file(tmp_path / "shop.duckdb", BASKETS))) as connection:
         sqlminer.mine(tmp_path / "shop.duckdb", min_count=2)
-        assert len(sqlminer.rules(tmp_path / "shop.duckdb", all=True)) == len(connection.table("mining.rules")) == 12
+        assert (
+            len(sqlminer.rules(tmp_path / "shop.duckdb", all=True))
+            == len(connection.table("mining.rules"))
+            == 12
+        )
 
 
 @pytest.mark.parametrize("frame", [pandas.DataFrame, polars.DataFrame, pyarrow.table])
@@ -86,9 +92,22 @@ def test_data_frames_as_a_source(frame):
 def test_a_plain_run_imports_nothing_heavy(tmp_path):
     db = shop_file(tmp_path / "shop.duckdb", BASKETS)
     run = [sys.executable, "-X", "importtime", "-m", "sqlminer", "run", "--db", db]
-    imported = {line.split("|")[-1].strip() for line in subprocess.run(run, capture_output=True, text=True).stderr.splitlines()}
+    imported = {
+        line.split("|")[-1].strip()
+        for line in subprocess.run(run, capture_output=True, text=True).stderr.splitlines()
+    }
     assert "duckdb" in imported
-    assert not imported & {"pandas", "numpy", "pyarrow", "sqlglot", "plotly", "rich", "pydantic", "psycopg", "pyspark"}
+    assert not imported & {
+        "pandas",
+        "numpy",
+        "pyarrow",
+        "sqlglot",
+        "plotly",
+        "rich",
+        "pydantic",
+        "psycopg",
+        "pyspark",
+    }
 
 
 @pytest.mark.parametrize("foreign", ["TABLE mining.rules", "TABLE mining.ITEMS", "VIEW mining.run"])
@@ -129,7 +148,9 @@ def test_a_new_file_has_the_storage_format_that_older_drivers_read(tmp_path):
         assert tags.fetchall() == [("v1.0.0+",)]
 
 
-@pytest.mark.parametrize("name", ['we"ird', "select", "a.b c", "{{ x }}", "{% if %}", "it's; --", "$1", "ü\n\x1b"])
+@pytest.mark.parametrize(
+    "name", ['we"ird', "select", "a.b c", "{{ x }}", "{% if %}", "it's; --", "$1", "ü\n\x1b"]
+)
 def test_odd_names_are_only_names(name, tmp_path):
     quoted = '"' + name.replace('"', '""') + '"'
     db = tmp_path / f"{name}.duckdb"

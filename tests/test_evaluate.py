@@ -30,7 +30,11 @@ def test_every_rule_is_recounted_below_the_threshold_too(seed):
     ).fetchall()
     assert len(rows) == result.summary.rules == found.rules > 0
     for antecedent, consequent, baskets, count, left, lift, status, meets in rows:
-        assert (baskets, count, left) == (90, holding(later, antecedent + consequent), holding(later, antecedent))
+        assert (baskets, count, left) == (
+            90,
+            holding(later, antecedent + consequent),
+            holding(later, antecedent),
+        )
         right = holding(later, consequent)
         assert lift == (pytest.approx(count * 90 / left / right) if left and right else None)
         assert (status == "gone") == (count == 0)
@@ -44,7 +48,9 @@ def test_rose_fell_held_and_gone():
     connection = store(store(duckdb.connect(), before), after, "later")
     sqlminer.mine(connection, min_count=50)
     sqlminer.evaluate(connection, "later")
-    statuses = connection.sql("SELECT antecedent[1], status FROM mining.evaluation JOIN mining.rules USING (rule_id)")
+    statuses = connection.sql(
+        "SELECT antecedent[1], status FROM mining.evaluation JOIN mining.rules USING (rule_id)"
+    )
     assert dict(statuses.fetchall()).items() >= {"a": "rose", "c": "fell", "e": "held", "g": "gone"}.items()
     sqlminer.mine(connection, min_count=50)
     assert not connection.sql("FROM duckdb_tables() WHERE table_name = 'evaluation'").fetchall()

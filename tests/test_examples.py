@@ -94,7 +94,10 @@ def test_nothing_frequent_gives_empty_typed_tables_and_a_hint(baskets, options):
 
 
 def flagged(result, flag):
-    return {"".join(items): count for items, count in result.itemsets.filter(flag).select("items, count").fetchall()}
+    return {
+        "".join(items): count
+        for items, count in result.itemsets.filter(flag).select("items, count").fetchall()
+    }
 
 
 def test_maximal_and_closed():

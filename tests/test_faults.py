@@ -58,7 +58,9 @@ def test_kill_at_random_moments(shop, earlier):
 
 def test_ctrl_c_stops_a_long_statement(shop, earlier):
     endless = "SELECT 1 AS basket, max(hash(n)) AS item FROM range(1000000000000) t (n)"
-    with subprocess.Popen(command("run", "--db", shop, "--query", endless), stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        command("run", "--db", shop, "--query", endless), stderr=subprocess.PIPE
+    ) as process:
         time.sleep(2)
         process.send_signal(signal.SIGINT)
         try:
@@ -111,7 +113,9 @@ def test_a_file_that_is_no_database(name, tmp_path):
 
 
 def test_an_output_pipe_closed_early(shop, earlier):
-    with subprocess.Popen(command("run", "--db", shop), stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        command("run", "--db", shop), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         process.stdout.close()
         assert process.wait() == 0
         assert b"Error" not in process.stderr.read()

@@ -20,6 +20,10 @@ def main() -> None:
 
         try:
             application(sys.argv[1:2])(prog_name="sqlminer")
+        except SystemExit as ending:
+            if ending.code == 130:  # typer's silent answer to Ctrl-C
+                raise KeyboardInterrupt from None
+            raise
         finally:
             sys.stdout.flush()
     except SqlminerError as error:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-
 from generator import generated
 
 
