@@ -8,19 +8,27 @@ _FINDINGS = 6
 
 def findings(part: Part) -> list[Record]:
     """The strongest rules that each tell something new: `rule` is its place, and `text` the sentence."""
+    gains = [
+        (number, rule)
+        for number, rule in enumerate(part.rules)
+        if len(rule["consequent"]) == 1 and rule["lift"] > 1 and not rule["is_redundant"]
+    ]
+    gains = [(number, rule) for number, rule in gains if rule["is_significant"]] or gains
     told: dict[int, set[int]] = {}  # the items of each finding, by the one that it leads to
-    found: list[Record] = []
-    for number, rule in enumerate(part.rules):
-        then, *further = rule["consequent"]
-        if further or then in told or rule["lift"] <= 1 or rule["is_redundant"]:
-            continue
-        items = {*rule["antecedent"], then}
-        if items.difference(*told.values()) and all(len(items & old) < 2 for old in told.values()):
-            told[then] = items
-            found.append({"rule": number, "text": _sentence(part, rule)})
-        if len(found) == _FINDINGS:
-            break
-    return found
+    places = []
+    for most_shared in (0, 1):
+        for number, rule in gains:
+            (then,) = rule["consequent"]
+            items = {*rule["antecedent"], then}
+            is_news = then not in told and items.difference(*told.values())
+            if (
+                len(told) < _FINDINGS
+                and is_news
+                and all(len(items & old) <= most_shared for old in told.values())
+            ):
+                told[then] = items
+                places.append(number)
+    return [{"rule": number, "text": _sentence(part, part.rules[number])} for number in sorted(places)]
 
 
 def advice(part: Part, options: Record) -> str:

@@ -53,7 +53,7 @@ function showCompanions() {
   const { label, count } = state.part.items[state.article];
   const companions = companionsOf(state.article).slice(0, COMPANIONS);
   const columns = [
-    { title: "Article", isText: true, cell: (companion) => itemButtons([companion.item]) },
+    { title: "Article", isText: true, cell: (companion) => [itemButtons([companion.item]), !companion.isClear && tag("may be chance")] },
     { title: "Orders with both", cell: (companion) => number(companion.count) },
     { title: "In these orders", cell: (companion) => shareCell(companion.count / count) },
     { title: "In all orders", cell: (companion) => percent(supportOf(state.part.items[companion.item])) },
@@ -66,7 +66,7 @@ function showCompanions() {
   card.querySelector(".hint").textContent =
     `It is in ${counted(count, "order")}. ` +
     (companions.length
-      ? "These articles join it more often than usual, whether or not that makes a rule; small gains may be chance."
+      ? "These articles join it more often than usual, whether or not that makes a rule."
       : "No article on this page joins it more often than usual.");
 }
 

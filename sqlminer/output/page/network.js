@@ -2,16 +2,21 @@
 
 /** Arrows from the if side's articles to the then side's, from the strongest rules that fit. */
 function graphOf(rules, mostItems) {
+  const clear = new Set(
+    state.part.pairs.filter((pair) => isClearPair(...pair)).flatMap(([one, other]) => [`${one} ${other}`, `${other} ${one}`]),
+  );
+  const all = rules.flatMap((rule) =>
+    rule.antecedent.flatMap((from) => rule.consequent.map((to) => ({ from, to, key: `${from} ${to}`, rule }))),
+  );
+  // An article that only rides along in a longer rule gets no arrow.
+  const telling = all.filter(({ key, rule }) => itemsOf(rule).length === 2 || clear.has(key));
   const items = new Set();
   const arrows = new Map();
-  // Rules of two articles go first, because an arrow says exactly what they say.
-  const simple = rules.filter((rule) => itemsOf(rule).length === 2);
-  for (const rule of [...simple.slice(0, mostItems), ...rules]) {
-    const added = itemsOf(rule).filter((item) => !items.has(item));
-    if (items.size + added.length > mostItems || (!added.length && itemsOf(rule).length > 2)) continue;
+  for (const arrow of telling.length ? telling : all) {
+    if (items.size + !items.has(arrow.from) + !items.has(arrow.to) > mostItems) continue;
+    items.add(arrow.from).add(arrow.to);
+    arrows.set(arrow.key, arrow);
     if (arrows.size >= 2 * mostItems) break;
-    added.forEach((item) => items.add(item));
-    for (const from of rule.antecedent) for (const to of rule.consequent) arrows.set(`${from} ${to}`, { from, to });
   }
   return { items: [...items], arrows: [...arrows.values()] };
 }
@@ -39,7 +44,7 @@ function arranged({ items, arrows }, width, height) {
       for (const other of dots.values()) if (other !== dot) push(dot, other, (distance) => spacing * (spacing / distance) ** 2 / 3);
     }
     for (const { from, to } of arrows) {
-      const pull = (distance) => Math.min(0, 0.6 * spacing - distance);
+      const pull = (distance) => Math.min(0, 0.75 * spacing - distance) / 2;
       push(dots.get(from), dots.get(to), pull);
       push(dots.get(to), dots.get(from), pull);
     }
@@ -58,7 +63,7 @@ function drawNetwork(rules) {
   const places = arranged(graph, width, height);
   const countOf = (item) => state.part.items[item].count;
   const most = Math.max(...graph.items.map(countOf));
-  const size = (item) => 10 + 18 * Math.sqrt(countOf(item) / most);
+  const size = (item) => 9 + (width < 500 ? 7 : 15) * Math.sqrt(countOf(item) / most);
   const trace = {
     type: "scatter",
     mode: "markers+text",

@@ -17,6 +17,13 @@ const isValued = () => state.part.rules.some((rule) => "value" in rule);
 const pairLift = (one, other, count) =>
   (count * state.part.baskets) / (state.part.items[one].count * state.part.items[other].count);
 
+/** Whether a pair meets at least three standard deviations more often than chance has it. */
+function isClearPair(one, other, count) {
+  const [p, q] = [one, other].map((item) => supportOf(state.part.items[item]));
+  const expected = p * q * state.part.baskets;
+  return count - expected > 3 * Math.sqrt(expected * (1 - p) * (1 - q));
+}
+
 /** The rules that pass the form's filters. */
 function filteredRules() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
@@ -40,9 +47,14 @@ function companionsOf(article) {
   const strength = (companion) => companion.count * Math.log(companion.lift);
   return state.part.pairs
     .filter(([one, other]) => one === article || other === article)
-    .map(([one, other, count]) => ({ item: one === article ? other : one, count, lift: pairLift(one, other, count) }))
+    .map(([one, other, count]) => ({
+      item: one === article ? other : one,
+      count,
+      lift: pairLift(one, other, count),
+      isClear: isClearPair(one, other, count),
+    }))
     .filter((companion) => companion.lift > 1)
-    .sort((a, b) => strength(b) - strength(a));
+    .sort((a, b) => b.isClear - a.isClear || strength(b) - strength(a));
 }
 
 /** Articles as buttons that choose them. */
