@@ -28,6 +28,11 @@ def open_engine(db: Any, access: Access) -> Engine:
         with _driver("PostgreSQL", "postgres"):
             from sqlminer.engines.postgres.engine import PostgresEngine
         return PostgresEngine(db, writes=access != "read")
+    if url.startswith("sc://") or _is_a(db, "pyspark", "SparkSession"):
+        with _driver("Spark", "spark"):
+            from sqlminer.engines.spark.engine import SparkEngine
+
+            return SparkEngine(db, writes=access != "read")
     if db is not None and not isinstance(db, str | os.PathLike):
         raise InputError(
             "db must be a path, a URL, an open DuckDB or psycopg 3 connection, or a SparkSession, "

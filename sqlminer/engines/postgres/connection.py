@@ -22,12 +22,13 @@ def connect(url: str) -> psycopg.Connection[Any]:
     settings = _settings(url)
     if settings is None:
         raise InputError(_MALFORMED)
-    defaults: dict[str, Any] = {
+    defaults = {
         "connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", 10),
         "application_name": "sqlminer",
     }
+    settings = defaults | settings | {"client_encoding": "UTF8"}
     try:
-        return psycopg.connect(**(defaults | settings | {"client_encoding": "UTF8"}), autocommit=True)
+        return psycopg.connect(**settings, autocommit=True)
     except (psycopg.Error, UnicodeError) as error:
         cause = " ".join(str(error).split("\n")[0].split())
     # Raised out here, since the driver's exception holds the connection's settings.

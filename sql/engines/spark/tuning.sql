@@ -1,0 +1,10 @@
+{# The ways that suit Spark. #}
+
+{% macro spread(table) -%}
+{{ table }}
+{%- endmacro %}
+
+{# ROW_NUMBER would move all rows to one task. #}
+{% macro row_key(alias) -%}
+MONOTONICALLY_INCREASING_ID()
+{%- endmacro %}

@@ -1,0 +1,75 @@
+"""The rewrites that the steps need on Spark."""
+
+import re
+from types import MappingProxyType
+
+from sqlglot import exp
+
+from sqlminer.engines.translate import LOG_GAMMA, Node, Translator
+
+_LARGEST_LIMIT = 2**31 - 1
+
+
+class SparkTranslator(Translator):
+    dialect = "spark"
+    forms = MappingProxyType(
+        {
+            "arrayappend": "CONCAT({0}, ARRAY({1}))",
+            "arraydistinct": "ARRAY_DISTINCT(ARRAY_COMPACT({0}))",
+            "arraysort": "SORT_ARRAY({0})",
+            "arraytostring": "ARRAY_JOIN(CAST({0} AS ARRAY<STRING>), {1})",
+            # A set of codes is an array of 64-bit words, and no longer than its highest member needs.
+            "bitstring_agg": "AGGREGATE(COLLECT_SET({0}), ARRAY_REPEAT(0L, COALESCE(SHIFTRIGHT(MAX({0}), 6), 0) + 1),"
+            " (words, one) -> CONCAT(SLICE(words, 1, SHIFTRIGHT(one, 6)),"
+            " ARRAY(words[SHIFTRIGHT(one, 6)] | SHIFTLEFT(1L, one)),"
+            " SLICE(words, SHIFTRIGHT(one, 6) + 2, SIZE(words))))",
+            "div": "CAST({0} AS DOUBLE) / {1}",
+            "getbit": "GETBIT(COALESCE(GET({0}, SHIFTRIGHT({1}, 6)), 0L), {1} & 63)",
+            "hash": "(XXHASH64({all}) & 9223372036854775807)",
+            "isfinite": "(ABS(CAST({0} AS DOUBLE)) < DOUBLE('infinity'))",
+            "length": "ARRAY_SIZE({0})",
+            "lgamma": f"TRANSFORM(ARRAY(CAST({{0}} AS DOUBLE)), x -> {LOG_GAMMA})[0]",
+            "list_has_all": "(ARRAY_SIZE(ARRAY_EXCEPT({1}, {0})) = 0)",
+            "list_position": "NULLIF(ARRAY_POSITION({0}, {1}), 0)",
+            "list_reduce": "AGGREGATE({0}, {2}, {1})",
+        }
+    )
+
+    def prepare(self, tree: Node) -> None:
+        for window in list(tree.find_all(exp.Window)):
+            if isinstance(window.this, exp.RowNumber) and not window.args.get("order"):
+                _number_rows(window)
+        for limit in tree.find_all(exp.Limit):
+            if limit.expression.is_int and int(limit.expression.name) > _LARGEST_LIMIT:
+                limit.set("expression", exp.Literal.number(_LARGEST_LIMIT))
+
+    def string(self, text: str) -> str:
+        # Spark would fill in a ${variable} even inside quotes.
+        return "'" + re.sub(r"[\\'\n\r]|\$(?=\{)", lambda found: rf"\u{ord(found[0]):04x}", text) + "'"
+
+    def on_bracket(self, node: Node) -> str:
+        return f"TRY_ELEMENT_AT({self.sql(node.this)}, {self.sql(node.expressions[0])})"
+
+    def on_lambda(self, node: Node) -> None:
+        """A member's place is counted from 0 here."""
+        if isinstance(node.parent, exp.ArrayFilter | exp.Transform) and len(node.expressions) > 1:
+            place = node.expressions[1].name
+            for name in list(node.this.find_all(exp.Identifier)):
+                if name.name == place and not isinstance(name.parent, exp.Column):
+                    name.replace(exp.Var(this=f"({place} + 1)"))
+
+    def on_arrayagg(self, node: Node) -> str | None:
+        if not isinstance(node.this, exp.Order):
+            return None
+        keys = ", ".join(self.sql(key.this) for key in node.this.expressions)
+        gathered = f"COLLECT_LIST(STRUCT({keys}, {self.sql(node.this.this)} AS member))"
+        return f"SORT_ARRAY({gathered}).member"
+
+
+def _number_rows(window: Node) -> None:
+    """ROW_NUMBER needs an order here."""
+    select = window.parent_select
+    # By the other columns, so that a subquery which Spark runs twice numbers its rows alike.
+    keys = [other.unalias() for other in select.expressions if isinstance(other.unalias(), exp.Column)]
+    keys = [key.copy() for key in keys if not key.is_star] or [exp.null()]
+    window.set("order", exp.Order(expressions=[exp.Ordered(this=key, nulls_first=True) for key in keys]))

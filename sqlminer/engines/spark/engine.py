@@ -1,0 +1,130 @@
+"""Spark, through a Connect URL or the caller's session."""
+
+import re
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable
+from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.engines.script import with_values
+from sqlminer.engines.spark.client import Client
+from sqlminer.engines.spark.dialect import SparkTranslator
+from sqlminer.engines.spark.publication import ROWS, Generation, backticked, entries, publish
+from sqlminer.engines.spark.script import SETTINGS, SparkScript
+from sqlminer.engines.spark.types import duckdb_type
+from sqlminer.engines.spark.work import WorkTables
+from sqlminer.errors import InputError, SqlminerError
+from sqlminer.names import quote
+
+_PLANNING = {
+    # Spark's guess at a checkpoint's size is wild. It still broadcasts what proves small when shuffled.
+    "spark.sql.autoBroadcastJoinThreshold": "-1",
+    "spark.sql.adaptive.autoBroadcastJoinThreshold": "10MB",
+    "spark.sql.maxSinglePartitionBytes": str(2**63 - 1),
+    "spark.sql.constraintPropagation.enabled": "false",
+}
+
+
+class SparkEngine(Engine):
+    dialect = "spark"
+
+    def __init__(self, db: Any, writes: bool) -> None:
+        self._writes = writes
+        self._client = client = Client(db)
+        self._translator = SparkTranslator()
+        self._work = WorkTables(client, self._translator)
+        try:
+            version = client.call(lambda: client.spark.version)
+            if int(version.split(".")[0]) < 4:
+                raise InputError(f"sqlminer needs Spark 4 or later, and this is {version}.")
+            client.configure(SETTINGS | _PLANNING)
+        except BaseException:
+            client.close()
+            raise
+
+    def fetch(self, select: str, values: Sequence[Any] = ()) -> Fetched:
+        frame = self._client.frame(self._work.plan(with_values(select, values)))
+        return self._client.call(lambda: Fetched(frame.columns, [tuple(row) for row in frame.collect()]))
+
+    def materialize(self, name: str, select: str, values: Sequence[Any] = ()) -> int:
+        return self._work.store(name, with_values(select, values))
+
+    def drop(self, names: Sequence[str]) -> None:
+        for name in names:
+            self._work.drop(name)
+
+    def columns(self, relation: str) -> dict[str, str]:
+        query = self._translator.translate(f"SELECT * FROM {relation} AS described", {})
+        return {field.name: duckdb_type(field.dataType) for field in self._client.schema(query)}
+
+    def tables(self) -> list[tuple[tuple[str, ...], bool]]:
+        execute = self._client.execute
+        catalog, current = self._client.call(
+            lambda: (self._client.spark.catalog.currentCatalog(), self._client.spark.catalog.currentDatabase())
+        )
+        found: set[tuple[str, ...]] = set()
+        for (schema,) in execute("SHOW SCHEMAS"):
+            listed = execute(f"SHOW TABLES IN {backticked(schema)}")
+            has_results = any(ROWS.fullmatch(name) for _, name, _ in listed)
+            known = entries(self._client, schema) if has_results else {}
+            for _, name, is_temporary in listed:
+                if is_temporary or name not in known or not known[name].comment.startswith(OWNER_MARK):
+                    found.add((name,) if is_temporary or schema == current else (catalog, schema, name))
+        # Nothing holds a table still, so each is read once, into a copy.
+        return [(parts, True) for parts in sorted(found)]
+
+    def comments(self, schema: str) -> dict[str, str]:
+        if not re.fullmatch(r"\w+", schema, re.ASCII):
+            raise InputError(f"Spark takes only letters, digits and _ for --into, not {schema}. Change it.")
+        found = entries(self._client, schema)
+        # These two are switched first and last.
+        generations = {g for name in ("stored_rules", "run") if name in found for g in found[name].reads.values()}
+        if len(generations) > 1 and not self._writes:
+            raise SqlminerError(
+                f"The results in {schema} are from two runs: one is publishing, or was killed while it did. "
+                "Wait for it, or run it again."
+            )
+        return {name: entry.comment for name, entry in found.items() if not ROWS.fullmatch(name)}
+
+    def reference(self, schema: str, name: str) -> str:
+        return quote(schema, name)
+
+    def sibling(self, schema: str, name: str) -> str:
+        return quote(name)
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
+        names = [table.name for table in tables]
+        replaced = [name for name in self.owned(schema, names) if name in (*names, *obsolete)]
+        publish(self._client, Generation(self._translator, schema, tables), tables, replaced, self._work.plan)
+
+    def script(self, schema: str) -> SparkScript:
+        return SparkScript(self._translator, schema, lambda name: list(self.columns(quote(schema, name))))
+
+    def resources(self, threads: int | None, memory_limit: str | None) -> AbstractContextManager[None]:
+        if threads or memory_limit:
+            raise InputError(
+                "Spark's cores and memory are set when it starts. Leave out --threads and --memory-limit, "
+                "and use spark.executor.cores and spark.executor.memory."
+            )
+        return nullcontext()
+
+    def memory_bytes(self) -> None:
+        return None
+
+    def copy_to(self, local: DuckDBPyConnection, name: str, select: str) -> None:
+        rows = self._client.call(self._client.frame(self._work.plan(select)).toArrow)
+        with DuckDBEngine(local) as receiver:
+            receiver.register("arriving", rows)
+            receiver.execute(f"CREATE TABLE {quote(name)} AS SELECT * FROM arriving")
+
+    def verbatim(self, sql: str) -> str:
+        return self._translator.verbatim(sql)
+
+    def close(self, failed: bool) -> None:
+        self._client.close()

@@ -1,0 +1,86 @@
+"""Work tables on Spark, and the choice of how widely a step that reads them is spread."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlminer.engines.spark.client import Client
+from sqlminer.engines.spark.dialect import SparkTranslator
+
+# Up to this many rows, a table is sent to every task, and a step that reads no larger one is a single task.
+SMALL = 50_000
+_ROWS_PER_PARTITION = 250_000
+_MOST_PARTITIONS = 20_000
+_SPREAD = {
+    "spark.sql.adaptive.enabled": "true",
+    "spark.sql.codegen.wholeStage": "true",
+    "spark.sql.codegen.factoryMode": None,
+}
+# Planning again and compiling would take longer than such a step does.
+_SINGLE = {
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.shuffle.partitions": "1",
+}
+# The user's tables and the results, whose sizes we do not know, have quoted names.
+_READS_OTHERS = re.compile(r'(FROM|JOIN)[\s(]+("|verbatim_)')
+
+
+@dataclass(frozen=True)
+class _Stored:
+    frame: Any
+    rows: int
+
+
+class WorkTables:
+    def __init__(self, client: Client, translator: SparkTranslator) -> None:
+        self._client, self._translator = client, translator
+        self._stored: dict[str, _Stored] = {}
+
+    def plan(self, select: str) -> str:
+        """The query in Spark's dialect. The session is set up to run it next."""
+        sizes = {name: self._stored[name].rows for name in re.findall(r"\w+", select) if name in self._stored}
+        largest = max(sizes.values(), default=0)
+        settings: dict[str, str | None]
+        if _READS_OTHERS.search(select):
+            hint, settings = "BROADCAST(small)", _SPREAD | {"spark.sql.shuffle.partitions": None}
+        elif largest > SMALL:
+            partitions = min(max(self._cores, largest // _ROWS_PER_PARTITION), _MOST_PARTITIONS)
+            hint, settings = "BROADCAST(small)", _SPREAD | {"spark.sql.shuffle.partitions": str(partitions)}
+        else:
+            hint, settings = "COALESCE(1)", dict(_SINGLE)
+        self._client.configure(settings)
+        small = {n: f"(SELECT /*+ {hint} */ * FROM {n} AS small)" for n, rows in sizes.items() if rows <= SMALL}
+        return self._translator.translate(select, small)
+
+    def store(self, name: str, select: str) -> int:
+        query = self.plan(select)
+
+        def checkpoint() -> int:
+            # Unlike a cache, a checkpoint cuts the lineage, which would otherwise grow with each level.
+            frame = self._client.spark.sql(query).localCheckpoint(eager=False)
+            self._stored[name] = _Stored(frame, 0)
+            frame.createTempView(name)
+            self._stored[name] = _Stored(frame, frame.count())
+            return self._stored[name].rows
+
+        return self._client.call(checkpoint)
+
+    def drop(self, name: str) -> None:
+        def release() -> None:
+            frame = self._stored.pop(name).frame
+            self._client.spark.catalog.dropTempView(name)
+            # No public call frees a checkpoint. Connect frees it when the frame is gone.
+            if "_jdf" in vars(frame):
+                frame._jdf.queryExecution().logical().rdd().unpersist(False)
+
+        if name in self._stored:
+            self._client.call(release)
+
+    @cached_property
+    def _cores(self) -> int:
+        """Spark cuts a range into a slice per core, and puts a single row in the last. Connect cannot ask."""
+        ((last,),) = self._client.execute("SELECT SPARK_PARTITION_ID() FROM RANGE(1)")
+        return int(last) + 1
