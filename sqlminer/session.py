@@ -67,7 +67,7 @@ class Session:
         self.engine = engine
         self.report = progress or (lambda _: None)
         self.journal: list[Statement] = []
-        self._prefix = f"sqlminer_{os.urandom(3).hex()}"
+        self.prefix = f"sqlminer_{os.urandom(3).hex()}"
         self._numbers = count(1)
         self._live: set[str] = set()
 
@@ -122,7 +122,7 @@ class Session:
         self._live.difference_update(names)
 
     def work_name(self, purpose: str) -> str:
-        return f"{self._prefix}_{next(self._numbers)}_{purpose}"
+        return f"{self.prefix}_{next(self._numbers)}_{purpose}"
 
     def _fetch(self, step: str, bind: Sequence[Any], context: Mapping[str, object]) -> Fetched:
         select = self.select(step, **context)

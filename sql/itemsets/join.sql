@@ -5,5 +5,6 @@ SELECT a.id AS prefix, b.id AS sibling, a.last_item AS next_to_last, b.last_item
 FROM {{ spread(level) if large else level }} AS a
 INNER JOIN {{ level }} AS b ON a.prefix = b.prefix AND a.last_item > b.last_item
 {% if slices > 1 %}
-WHERE a.id % {{ slices }} = {{ slice }}
+-- Not by id, which may differ when the run is replayed.
+WHERE (a.count + a.last_item) % {{ slices }} = {{ slice }}
 {% endif %}

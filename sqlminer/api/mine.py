@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from sqlminer.api.result import Result
@@ -9,6 +10,7 @@ from sqlminer.engines import open_engine
 from sqlminer.mining.job import mine_lines
 from sqlminer.options import Options
 from sqlminer.results.publish import names_written, result_tables
+from sqlminer.results.replay import Replay, refuse_frames
 from sqlminer.results.schema import TABLES
 from sqlminer.results.stored import Stored
 from sqlminer.results.summary import Summary, summarise
@@ -30,19 +32,32 @@ def mine(db: Any = None, *, progress: Callable[[Progress], object] | None = None
 
 
 def run(session: Session, options: Options) -> Summary:
+    if not options.sql_out:
+        return _run(session, options, None)
+    from sqlminer.files import whole_file
+    from sqlminer.output.inputs import inputs_named
+
+    refuse_frames(options)
+    with whole_file(options.sql_out, inputs_named(session, vars(options)), "--sql-out") as script:
+        return _run(session, options, script)
+
+
+def _run(session: Session, options: Options, script: Path | None) -> Summary:
     started, engine = time.time(), session.engine
     if "run" in engine.owned(options.into, names_written(options)):
         Stored(session, options.into)  # refuses to replace results of a newer format
     with engine.resources(options.threads, options.memory_limit):
         with engine.snapshot():
             lines = read_lines(session, options)
+            replay = Replay(session, lines) if script else None
             with engine.plans_as_written():
                 mined = mine_lines(session, lines)
         with engine.plans_as_written():
             session.report(Progress("publishing"))
-            session.publish(
-                options.into, result_tables(session, lines, mined, started), obsolete=list(TABLES)
-            )
+            tables = result_tables(session, lines, mined, started)
+            session.publish(options.into, tables, obsolete=list(TABLES))
+    if script and replay:
+        script.write_text(replay.script(tables), encoding="utf-8", newline="")
     summary = summarise(session, lines, mined, time.time() - started)
     for warning in summary.warnings:
         log.warning(warning)

@@ -40,9 +40,9 @@ class DuckDBScript(Script):
     def guard(self, select: str, message: str) -> list[str]:
         return [f"SELECT error({literal(message)})\nFROM (\n{select}\n) AS found"]
 
-    def publish(self, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> list[str]:
+    def publish(self, tables: Sequence[ResultTable], replaced: Sequence[ResultTable]) -> list[str]:
         views = [table.name for table in tables if table.is_view]
-        names = list(dict.fromkeys([*(table.name for table in tables), *obsolete]))
+        names = [table.name for table in replaced]
         foreign = (
             f"SELECT name FROM {RELATIONS}\n"
             f"WHERE database_name = current_database()\n"

@@ -30,8 +30,11 @@ class Script(ABC):
         """Stop with the message if the query returns a row."""
 
     @abstractmethod
-    def publish(self, tables: Sequence["ResultTable"], obsolete: Sequence[str]) -> list[str]:
-        """As `Engine.publish`, which includes refusing to replace what is not ours."""
+    def publish(self, tables: Sequence["ResultTable"], replaced: Sequence["ResultTable"]) -> list[str]:
+        """As `Engine.publish`, which includes refusing to replace what is not ours.
+
+        `replaced` are all that an earlier run may have left, with the columns that they always have.
+        """
 
     @abstractmethod
     def end(self, work_tables: Sequence[str]) -> list[str]:

@@ -24,7 +24,11 @@ LOG_GAMMA = (
     " - LN(x * (x + 1) * (x + 2) * (x + 3) * (x + 4) * (x + 5) * (x + 6) * (x + 7))"
 )
 # Neither engine has unsigned or 128-bit integers. A word of 64 bits is a signed one that wraps.
-_TYPES = {exp.DataType.Type.USMALLINT: "INT", exp.DataType.Type.UBIGINT: "BIGINT", exp.DataType.Type.INT128: "DECIMAL(38, 0)"}
+_TYPES = {
+    exp.DataType.Type.USMALLINT: "INT",
+    exp.DataType.Type.UBIGINT: "BIGINT",
+    exp.DataType.Type.INT128: "DECIMAL(38, 0)",
+}
 
 
 class Translator(ABC):

@@ -3,15 +3,19 @@
 import re
 
 from sqlminer.engines.duckdb import DuckDBEngine
-from sqlminer.results.stored import Stored
+from sqlminer.results.stored import Record, Stored
+from sqlminer.session import Session
 
 _FILE_IN_SQL = re.compile(r"""(?=(['"])([^'"\n]+\.\w+)\1)""")
 
 
 def inputs_of(stored: Stored) -> list[object]:
+    return inputs_named(stored.session, stored.options)
+
+
+def inputs_named(session: Session, options: Record) -> list[object]:
     """The databases, the source and the catalog, and the files that the run's query or a view names."""
-    options, session = stored.options, stored.session
     known = session.rows("export/database_files") if isinstance(session.engine, DuckDBEngine) else []
-    queries = "\n".join([options.get("query", ""), *(definition for _, definition in known)])
+    queries = "\n".join([options.get("query") or "", *(definition for _, definition in known)])
     named = [found[2] for found in _FILE_IN_SQL.finditer(queries)]
     return [options.get("source"), options.get("catalog"), *(path for path, _ in known), *named]

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from sqlminer.engines.base import ResultTable
 
 FORMAT_VERSION = 1
+# Only some runs have these.
+OPTIONAL_COLUMNS = ("segment", "caption", "value", "missed_value")
 
 _SHARED = {
     "rule_id": "The rule, as in rules",

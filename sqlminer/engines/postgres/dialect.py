@@ -16,6 +16,7 @@ class PostgresTranslator(Translator):
     forms = MappingProxyType(
         {
             "arraydistinct": "ARRAY(SELECT DISTINCT one FROM UNNEST({0}) AS one WHERE one IS NOT NULL)",
+            "arraytostring": "ARRAY_TO_STRING(CAST({0} AS TEXT[]), {1})",  # without a char(n)'s padding
             "bit_count": "BIT_COUNT(CAST({0} AS BIT(64)))",
             "bitwiseleftshift": "({0} << CAST({1} AS INT))",
             "bitstring_agg": "(SELECT CAST(STRING_AGG(CASE WHEN member IS NULL THEN '0' ELSE '1' END,"

@@ -78,7 +78,8 @@ class PostgresScript(Script):
         )
         return [f"DO {_block(body, 'guard')}"]
 
-    def publish(self, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> list[str]:
+    def publish(self, tables: Sequence[ResultTable], replaced: Sequence[ResultTable]) -> list[str]:
+        obsolete = [table.name for table in replaced]
         return [publication(self._translator, self._query, self._schema, tables, obsolete)]
 
     def end(self, work_tables: Sequence[str]) -> list[str]:

@@ -30,14 +30,18 @@ def connect(url: str) -> Any:
         else:
             spark.client.set_retry_policies([DefaultPolicy(max_retries=_RETRIES)])
             return spark
-    raise InputError("--db is not a valid Spark Connect URL. Write sc://host:port or sc://host:port/;token=...")
+    raise InputError(
+        "--db is not a valid Spark Connect URL. Write sc://host:port or sc://host:port/;token=..."
+    )
 
 
 def explain(error: Exception, url: str) -> tuple[SqlminerError, bool]:
     """The error to raise, and whether the session is gone."""
     text = f"{type(error).__name__} {error.__cause__ or ''}"
     if isinstance(error, ConnectionError) or any(sign in f"{text} {error}" for sign in _LOST):
-        return SqlminerError("Spark cannot be reached, or its session has ended. Check --db and the server."), True
+        return SqlminerError(
+            "Spark cannot be reached, or its session has ended. Check --db and the server."
+        ), True
     return _explain(error, url), False
 
 

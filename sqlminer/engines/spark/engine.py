@@ -63,7 +63,10 @@ class SparkEngine(Engine):
     def tables(self) -> list[tuple[tuple[str, ...], bool]]:
         execute = self._client.execute
         catalog, current = self._client.call(
-            lambda: (self._client.spark.catalog.currentCatalog(), self._client.spark.catalog.currentDatabase())
+            lambda: (
+                self._client.spark.catalog.currentCatalog(),
+                self._client.spark.catalog.currentDatabase(),
+            )
         )
         found: set[tuple[str, ...]] = set()
         for (schema,) in execute("SHOW SCHEMAS"):
@@ -81,7 +84,9 @@ class SparkEngine(Engine):
             raise InputError(f"Spark takes only letters, digits and _ for --into, not {schema}. Change it.")
         found = entries(self._client, schema)
         # These two are switched first and last.
-        generations = {g for name in ("stored_rules", "run") if name in found for g in found[name].reads.values()}
+        generations = {
+            g for name in ("stored_rules", "run") if name in found for g in found[name].reads.values()
+        }
         if len(generations) > 1 and not self._writes:
             raise SqlminerError(
                 f"The results in {schema} are from two runs: one is publishing, or was killed while it did. "

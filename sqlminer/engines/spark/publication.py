@@ -33,7 +33,9 @@ def entries(client: Client, schema: str) -> dict[str, Entry]:
     if schema.lower() not in (name.lower() for (name,) in client.execute("SHOW SCHEMAS")):
         return {}
     found = {}
-    for _, name, is_temporary, details in client.execute(f"SHOW TABLE EXTENDED IN {backticked(schema)} LIKE '*'"):
+    for _, name, is_temporary, details in client.execute(
+        f"SHOW TABLE EXTENDED IN {backticked(schema)} LIKE '*'"
+    ):
         if not is_temporary:
             comment = re.search("^Comment: (.*)", details, re.MULTILINE)
             reads = {rows[0]: rows[1] for rows in ROWS.finditer(details.partition("\nView Text:")[2])}

@@ -52,7 +52,9 @@ class WorkTables:
         else:
             hint, settings = "COALESCE(1)", dict(_SINGLE)
         self._client.configure(settings)
-        small = {n: f"(SELECT /*+ {hint} */ * FROM {n} AS small)" for n, rows in sizes.items() if rows <= SMALL}
+        small = {
+            n: f"(SELECT /*+ {hint} */ * FROM {n} AS small)" for n, rows in sizes.items() if rows <= SMALL
+        }
         return self._translator.translate(select, small)
 
     def store(self, name: str, select: str) -> int:

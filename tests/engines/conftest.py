@@ -1,0 +1,58 @@
+import shutil
+from importlib.util import find_spec
+
+import pytest
+from databases import DuckDB, Postgres, Spark, shop_tables
+from servers import free_port, postgres_programs, postgres_server, spark_session
+
+
+def with_shop(database):
+    shop = shop_tables()
+    for table in ("order_lines", "catalog"):
+        database.put(table, shop.table(table))
+    return database
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not (postgres_programs() and find_spec("psycopg")):
+        pytest.skip("no server: PostgreSQL or psycopg is not installed")
+    import psycopg
+
+    with (
+        postgres_server("fsync=off") as server,
+        psycopg.connect(f"{server}/postgres", autocommit=True) as admin,
+    ):
+        yield with_shop(Postgres(f"{server}/postgres", admin))
+
+
+@pytest.fixture(scope="session")
+def spark():
+    if not (shutil.which("java") and find_spec("pyspark")):
+        pytest.skip("no server: Java or pyspark is not installed")
+    port = free_port()
+    with spark_session(connect_port=port) as session:
+        session.conf.set("spark.sql.shuffle.partitions", 3)
+        yield with_shop(Spark(session, f"sc://127.0.0.1:{port}"))
+
+
+@pytest.fixture
+def duck():
+    return with_shop(DuckDB())
+
+
+@pytest.fixture
+def reference():
+    """DuckDB, whose results the other tests hold against plain enumeration."""
+    return with_shop(DuckDB())
+
+
+@pytest.fixture(
+    params=[
+        "duck",
+        pytest.param("postgres", marks=pytest.mark.postgres),
+        pytest.param("spark", marks=pytest.mark.spark),
+    ]
+)
+def database(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,77 @@
+"""The same options give the same rows and ids on every engine."""
+
+import duckdb
+import pytest
+from databases import assert_same, mine_both
+from support import random_baskets, store
+
+import sqlminer
+from sqlminer.mining import counting
+
+SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
+# A language would sort these otherwise, and each of them means something to some dialect.
+AWKWARD = ["Zebra", "apple", "Äpfel", "a'b\\", "${env:HOME}", "x\ny", '{a,"b"}', "NULL", "😀 %s $1 :v"]
+
+
+def put_baskets(sides, baskets, item_type="VARCHAR"):
+    lines = store(duckdb.connect(), baskets, item_type=item_type).table("transactions")
+    for side in sides:
+        side.put("transactions", lines)
+
+
+def test_awkward_text(database, reference):
+    put_baskets([database, reference], random_baskets(3, 60, AWKWARD))
+    found = mine_both(
+        database, reference, min_count=9, min_confidence=0.3, antecedent=AWKWARD[3:], min_lift=0.9
+    )
+    assert found.summary.rules > 20
+
+
+def test_nothing_frequent(database, reference):
+    put_baskets([database, reference], [[1], [2], [3]], "BIGINT")
+    assert mine_both(database, reference, min_count=2).rules.types[1] == "BIGINT[]"
+
+
+def test_long_baskets_and_transposed_bitmaps(database, reference, monkeypatch):
+    monkeypatch.setattr(counting, "_FEWEST_BITS", 0)
+    monkeypatch.setattr(counting, "_BITS_PER_MASK", 0)
+    baskets = [*random_baskets(5, 400, list(range(9))), list(range(400)), list(range(400))]
+    put_baskets([database, reference], baskets, "INTEGER")
+    assert mine_both(database, reference, min_count=40, max_length=3).summary.levels[2]["frequent"] > 5
+
+
+def test_top(database, reference):
+    assert mine_both(database, reference, **SHOP, top=10, max_length=2).summary.rules >= 10
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [{"strategy": "partition", "parts": 2}, {"strategy": "sample"}, {"strategy": "dynamic", "parts": 2}],
+    ids=str,
+)
+def test_strategies(database, reference, choice):
+    assert mine_both(database, reference, **SHOP, min_count=60, max_length=3, **choice).summary.rules > 10
+
+
+def test_commands(database, reference, tmp_path):
+    mine_both(database, reference, **SHOP, min_count=40, max_length=3, min_confidence=0.3)
+    item = sqlminer.rules(reference.db, limit=1)[0]["antecedent"][0]
+
+    def answers(db, folder):
+        folder.mkdir()
+        sqlminer.recommend_carts(db, "order_lines", basket="order_id", item="sku", limit=2)
+        sqlminer.report(db, folder / "report.html")
+        sqlminer.export(db, folder / "rules.pmml")
+        sqlminer.export(db, folder / "offers.parquet", table="recommendations")
+        return {
+            "rules": sqlminer.rules(db, item=item, where="lift > 1.5", sort="rule", all=True),
+            "bundles": sqlminer.bundles(db),
+            "recommend": sqlminer.recommend(db, item),
+            "export": duckdb.read_parquet(str(folder / "offers.parquet")).fetchall(),
+            "pmml": (folder / "rules.pmml").read_text().count("<AssociationRule "),
+            "report": item in (folder / "report.html").read_text(),
+        }
+
+    expected = answers(reference.db, tmp_path / "expected")
+    assert all(expected.values())
+    assert_same(answers(database.db, tmp_path / "found"), expected)

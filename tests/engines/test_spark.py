@@ -1,0 +1,111 @@
+"""What is promised on Spark beyond the same rows."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import duckdb
+import pytest
+from databases import Spark, mine_both
+from support import command, random_baskets, store
+
+import sqlminer
+
+
+client = pytest.importorskip("sqlminer.engines.spark.client", reason="no server: pyspark is not installed")
+pytestmark = pytest.mark.spark
+SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
+
+
+def state(spark):
+    """What a run must leave as it was."""
+    temporary = [name for _, name, is_temporary in spark.sql("SHOW TABLES") if is_temporary]
+    return spark.db.conf.getAll, temporary, set(spark.db.sparkContext._jsc.getPersistentRDDs())
+
+
+def test_a_failed_run_leaves_the_earlier_results_and_nothing_else(spark, monkeypatch):
+    before = state(spark)
+    for count in (50, 60):
+        sqlminer.mine(spark.db, **SHOP, into="kept", min_count=count, max_length=1)
+    tables, itemsets = spark.sql("SHOW TABLES IN kept"), spark.sql("SELECT * FROM kept.itemsets")
+    assert len({name[:26] for _, name, _ in tables if name.startswith("sqlminer_rows")}) == 1
+
+    execute, stopped = client.Client.execute, []
+
+    def interrupted(self, sql):
+        if sql.startswith("CREATE OR REPLACE VIEW `kept`.`run`") and not stopped:
+            with pytest.raises(sqlminer.SqlminerError, match="from two runs"):
+                stopped.append(sql)
+                sqlminer.rules(spark.db, into="kept")
+            raise KeyboardInterrupt
+        return execute(self, sql)
+
+    monkeypatch.setattr(client.Client, "execute", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        sqlminer.mine(spark.db, **SHOP, into="kept", min_count=400, max_length=1)
+    assert spark.sql("SHOW TABLES IN kept") == tables
+    assert spark.sql("SELECT * FROM kept.itemsets") == itemsets
+    assert sqlminer.rules(spark.db, into="kept") == []
+    assert state(spark) == before
+
+
+def test_connect(spark, reference):
+    query = "SELECT order_id, sku FROM order_lines WHERE quantity > 0"
+    assert mine_both(Spark(spark.url, None), reference, query=query, min_count=60, max_length=3).summary.rules
+
+
+def test_ctrl_c_cancels_the_job(spark):
+    tracker = spark.db.sparkContext.statusTracker()
+    query = "SELECT id AS basket, id AS item FROM range(1000000000000) WHERE xxhash64(id) = 0"
+    with subprocess.Popen(command("run", "--db", spark.url, "--query", query), stderr=subprocess.PIPE) as run:
+        deadline = time.time() + 60
+        while not tracker.getActiveJobsIds() and time.time() < deadline:
+            time.sleep(0.1)
+        time.sleep(1)
+        run.send_signal(signal.SIGINT)
+        assert run.wait(30) == 130
+        assert run.stderr.read() in (b"", b"Interrupted.\n")
+    time.sleep(1)
+    assert not tracker.getActiveJobsIds()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"threads": 2}, "--threads"),
+        ({"into": "a-b"}, "letters, digits"),
+        ({"query": "SELECT nope FROM order_lines"}, "nope"),
+        ({"query": "SELECT order_id, CAST(name AS INT) AS item FROM order_lines"}, "cannot be read"),
+    ],
+)
+def test_refusals(spark, options, message, capfd):
+    with pytest.raises(sqlminer.InputError, match=message) as caught:
+        sqlminer.mine(spark.db, **options)
+    assert "\n" not in str(caught.value)
+    assert capfd.readouterr().err == ""
+
+
+def test_several_executor_processes(spark):
+    """In a process of its own, since a process has one SparkContext."""
+    folders = os.pathsep.join(map(str, [Path(__file__).parent, *Path(__file__).parents[1:3]]))
+    subprocess.run(
+        [sys.executable, __file__], env=os.environ | {"PYTHONPATH": folders}, check=True, timeout=280
+    )
+
+
+if __name__ == "__main__":
+    from databases import DuckDB
+    from servers import spark_session
+
+    from sqlminer.engines.spark import work
+
+    work.SMALL = 100  # so that the baskets are spread
+    with spark_session("local-cluster[2,1,1024]") as session:
+        sides = Spark(session, None), DuckDB()
+        for side in sides:
+            side.put("transactions", store(duckdb.connect(), random_baskets(2, 3000)).table("transactions"))
+        assert mine_both(*sides, min_count=300, max_length=3).summary.levels[2]["frequent"]
+        assert session.sparkContext._jsc.sc().getExecutorMemoryStatus().size() == 3
