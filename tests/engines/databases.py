@@ -10,7 +10,7 @@ from support import SAMPLES
 
 import sqlminer
 
-TABLES = "rules rule_measures rule_items itemsets items cross_sell audit segments".split()
+TABLES = ["rules", "rule_measures", "rule_items", "itemsets", "items", "cross_sell", "audit", "segments"]
 
 
 def shop_tables():
@@ -120,7 +120,7 @@ def assert_same(found, expected, where="the result"):
     else:
         close = pytest.approx(expected, rel=1e-8, abs=1e-300) if isinstance(expected, float) else expected
         assert type(found) is type(expected), where
-        assert found == expected or found == close, where
+        assert found == close, where
 
 
 def mine_both(database, reference, **options):

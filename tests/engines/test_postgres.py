@@ -72,7 +72,7 @@ def test_items_keep_their_type(shop, reference, kind, duckdb_kind, items):
     shop.sql("CREATE TYPE size AS ENUM ('L', 'M', 'S', 'XL')")
     shop.sql(f"ALTER TABLE transactions ALTER item TYPE {kind} USING item::{kind}")
     assert mine_both(shop, reference, min_count=3).summary.rules
-    joined = "SELECT DISTINCT pg_typeof(mined.item)::text FROM mining.items AS mined JOIN transactions USING (item)"
+    joined = "SELECT DISTINCT pg_typeof(i.item)::text FROM mining.items i JOIN transactions USING (item)"
     assert shop.sql(joined) in ([(kind.partition("(")[0],)], [("text",)] * (duckdb_kind == "VARCHAR"))
 
 
@@ -100,9 +100,8 @@ def test_grants_and_views_outlive_runs(shop):
     sqlminer.mine(shop.db, min_count=1)
     sqlminer.recommend_carts(shop.db, "transactions")
     _, reader = role(shop, "USAGE ON SCHEMA mining", "SELECT ON ALL TABLES IN SCHEMA mining")
-    shop.sql(
-        "CREATE VIEW mine AS SELECT rule FROM mining.rules; CREATE VIEW offers AS TABLE mining.recommendations"
-    )
+    shop.sql("CREATE VIEW mine AS SELECT rule FROM mining.rules")
+    shop.sql("CREATE VIEW offers AS TABLE mining.recommendations")
     shop.sql("GRANT SELECT ON mine TO PUBLIC")
     with psycopg.connect(reader, autocommit=True) as reading:
         sqlminer.mine(shop.db, min_count=2)

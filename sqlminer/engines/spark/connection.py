@@ -12,8 +12,11 @@ _URL = re.compile(r"sc://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?(;\w[\w.-]*=[^;\
 _SMALLER = "make the job smaller with a higher --min-support or a --max-length."
 # The driver's own policy keeps trying a server that is not there for ten minutes.
 _RETRIES = 4
-_LOST = ("RETRIES_EXCEEDED", "UNAVAILABLE", "NO_ACTIVE_SESSION", "SESSION_CLOSED", "SESSION_NOT_FOUND",
-         "SESSION_CHANGED", "Py4JNetworkError", "stopped SparkContext", "SparkContext was shut down")  # fmt: skip
+_LOST = re.compile(
+    "Py4JNetworkError|RETRIES_EXCEEDED|StatusCode.UNAVAILABLE"
+    "|NO_ACTIVE_SESSION|SESSION_(CLOSED|NOT_FOUND|CHANGED)"
+    "|stopped SparkContext|SparkContext was shut down"
+)
 
 
 def connect(url: str) -> Any:
@@ -37,8 +40,8 @@ def connect(url: str) -> Any:
 
 def explain(error: Exception, url: str) -> tuple[SqlminerError, bool]:
     """The error to raise, and whether the session is gone."""
-    text = f"{type(error).__name__} {error.__cause__ or ''}"
-    if isinstance(error, ConnectionError) or any(sign in f"{text} {error}" for sign in _LOST):
+    text = f"{type(error).__name__} {error} {error.__cause__}"
+    if isinstance(error, ConnectionError) or _LOST.search(text):
         return SqlminerError(
             "Spark cannot be reached, or its session has ended. Check --db and the server."
         ), True

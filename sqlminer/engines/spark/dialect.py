@@ -19,7 +19,8 @@ class SparkTranslator(Translator):
             "arraysort": "SORT_ARRAY({0})",
             "arraytostring": "ARRAY_JOIN(CAST({0} AS ARRAY<STRING>), {1})",
             # A set of codes is an array of 64-bit words, and no longer than its highest member needs.
-            "bitstring_agg": "AGGREGATE(COLLECT_SET({0}), ARRAY_REPEAT(0L, COALESCE(SHIFTRIGHT(MAX({0}), 6), 0) + 1),"
+            "bitstring_agg": "AGGREGATE(COLLECT_SET({0}),"
+            " ARRAY_REPEAT(0L, COALESCE(SHIFTRIGHT(MAX({0}), 6), 0) + 1),"
             " (words, one) -> CONCAT(SLICE(words, 1, SHIFTRIGHT(one, 6)),"
             " ARRAY(words[SHIFTRIGHT(one, 6)] | SHIFTLEFT(1L, one)),"
             " SLICE(words, SHIFTRIGHT(one, 6) + 2, SIZE(words))))",
@@ -48,7 +49,11 @@ class SparkTranslator(Translator):
         return "'" + re.sub(r"[\\'\n\r]|\$(?=\{)", lambda found: rf"\u{ord(found[0]):04x}", text) + "'"
 
     def on_bracket(self, node: Node) -> str:
-        return f"TRY_ELEMENT_AT({self.sql(node.this)}, {self.sql(node.expressions[0])})"
+        members, (place,) = self.sql(node.this), node.expressions
+        if isinstance(place, exp.Slice):
+            first, last = self.sql(place.this), self.sql(place.expression)
+            return f"SLICE({members}, {first}, GREATEST(({last}) - ({first}) + 1, 0))"
+        return f"TRY_ELEMENT_AT({members}, {self.sql(place)})"
 
     def on_lambda(self, node: Node) -> None:
         """A member's place is counted from 0 here."""

@@ -32,9 +32,8 @@ class SparkScript(Script):
         ]
 
     def guard(self, select: str, message: str) -> list[str]:
-        return [
-            f"SELECT RAISE_ERROR({self._translator.string(message)})\nFROM (\n{self._query(select)}\n) AS found"
-        ]
+        stop = f"RAISE_ERROR({self._translator.string(message)})"
+        return [f"SELECT {stop}\nFROM (\n{self._query(select)}\n) AS found"]
 
     def publish(self, tables: Sequence[ResultTable], replaced: Sequence[ResultTable]) -> list[str]:
         generation = Generation(self._translator, self._schema, tables)
