@@ -97,3 +97,12 @@ def test_transposed_bitmaps_over_several_masks(seed, monkeypatch):
     habits = [[str(item) for item in rng.sample(range(220), 4)] for _ in range(90)]
     baskets = [["all", *rng.choice(habits), *rng.choice(habits)[:2]] for _ in range(900)]
     check(baskets, min_count=4, max_length=4, max_consequent=1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_job_that_just_fits_is_never_refused_as_hopeless(seed):
+    baskets = random_baskets(seed, 40)
+    fitting = len(oracle.itemsets(baskets, 8))
+    assert mined(baskets, min_count=8, max_itemsets=fitting, max_consequent=1).summary.itemsets == fitting
+    with pytest.raises(sqlminer.LimitError):
+        mined(baskets, min_count=8, max_itemsets=fitting - 1)

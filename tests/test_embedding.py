@@ -137,7 +137,7 @@ def test_results_are_commented_and_work_under_any_alias(tmp_path):
     connection.execute(f"ATTACH '{db}' AS other (READ_ONLY)")
     for name in names(connection) - {"main.transactions"}:
         assert connection.sql(f"FROM other.{name}").fetchall(), name
-    bare = "SELECT table_name, column_name FROM duckdb_columns() WHERE schema_name = 'mining' AND comment IS NULL"
+    bare = "SELECT column_name FROM duckdb_columns() WHERE schema_name = 'mining' AND comment IS NULL"
     assert connection.sql(bare).fetchall() == []
 
 

@@ -22,7 +22,8 @@ def state(db):
     with duckdb.connect(str(db), read_only=True) as connection:
         (counts,) = connection.sql(
             """SELECT rules, (SELECT count(*) FROM mining.rules), (SELECT count(*) FROM mining.rule_measures),
-                      itemsets, (SELECT count(*) FROM mining.itemsets), (SELECT sum(frequent) FROM mining.levels)
+                      itemsets, (SELECT count(*) FROM mining.itemsets),
+                      (SELECT sum(frequent) FROM mining.levels)
                FROM mining.run"""
         ).fetchall()
         assert not connection.sql("FROM duckdb_tables() WHERE table_name LIKE 'sqlminer%'").fetchall()

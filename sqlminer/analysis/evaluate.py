@@ -30,7 +30,7 @@ _CHANGES = 10
 
 @dataclass(frozen=True)
 class HitRates:
-    """One item of each basket is hidden, and five are offered for the rest. The rates are shares of `trials`."""
+    """One item of each basket is hidden, and five are offered for the rest."""
 
     trials: int
     served: int

@@ -37,15 +37,17 @@ def evaluate(db: Db, into: Into = DEFAULT_SCHEMA, json: Json = False, **given: A
         return
     statuses = ", ".join(f"{rules:,} {status}" for status, rules in found.statuses.items())
     show(
-        f"{counted(found.rules, 'rule')} on {counted(found.baskets, 'basket')} of {found.source}: {statuses}.",
+        f"{counted(found.rules, 'rule')} on {counted(found.baskets, 'basket')} of {found.source}: "
+        f"{statuses}.",
         f"{found.meet_thresholds:,} meet the run's thresholds there too. Stored in {found.table}.",
     )
     rates = found.recommendations
     if rates.trials:
         show(
             "",
-            f"With one item hidden in each of {counted(rates.trials, 'basket')}, up to {OFFERS} recommendations "
-            f"found it in {rates.hit_rate:.1%}, and {OFFERS} best sellers in {rates.best_seller_hit_rate:.1%}.",
+            f"With one item hidden in each of {counted(rates.trials, 'basket')}, "
+            f"up to {OFFERS} recommendations found it in {rates.hit_rate:.1%}, "
+            f"and {OFFERS} best sellers in {rates.best_seller_hit_rate:.1%}.",
         )
     if 0 < rates.served < rates.trials:
         show(

@@ -12,8 +12,8 @@ _BYTES_PER_PAIR = 100
 _PAIRS_PER_SLICE = 1_000_000
 # Transposing beats setting single bits where the masks are few and full, and repay its longer planning.
 _MOST_MASKS = 6
-_BITS_PER_MASK = 0.7
-_FEWEST_BITS = 1_500_000
+_BITS_PER_MASK = 0.3
+_FEWEST_BITS = 700_000
 
 
 def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) -> Relation:

@@ -125,11 +125,16 @@ class _Levels:
     def add_joined(self) -> bool:
         session, levels = self.session, self.lattice.levels
         level, size = levels[-1], len(levels) + 1
-        outlook = session.rows("itemsets/outlook", level=level)
+        outlook = session.rows(
+            "itemsets/outlook",
+            level=level,
+            minimums=self.lattice.minimums.table,
+            thorough=level.rows > self.search.max_itemsets / 100,
+        )
         joined = sum(row[2] for row in outlook)
         if not joined:
             return False
-        self._refuse_hopeless([(perfect, prefixes) for perfect, prefixes, *_ in outlook])
+        self._refuse_hopeless([(sure, prefixes) for sure, prefixes, *_ in outlook])
 
         slices = ceil(joined / _CANDIDATES_PER_SLICE)
         parts: list[Table] = []
@@ -201,14 +206,14 @@ class _Levels:
             if not self.search.is_rebuilding:
                 self.session.report(Progress("level", size, candidates, frequent))
 
-    def _refuse_hopeless(self, perfect_extensions: list[tuple[int, int]]) -> None:
-        """Items that all of a prefix's baskets hold are frequent with it in every combination."""
+    def _refuse_hopeless(self, sure_extensions: list[tuple[int, int]]) -> None:
+        """Stop before the work, where the extensions that are sure to be frequent already pass the limit."""
         if self.search.related or self.search.is_rebuilding:
             return  # some combinations are ruled out, or equal counts prove nothing
         size, certain = len(self.lattice.levels), self._found
-        most = max(perfect for perfect, _ in perfect_extensions)
+        most = max(sure for sure, _ in sure_extensions)
         for added in range(2, min(most, (self.search.max_length or size + most) - size + 1) + 1):
-            certain += sum(prefixes * comb(perfect, added) for perfect, prefixes in perfect_extensions)
+            certain += sum(prefixes * comb(sure, added) for sure, prefixes in sure_extensions)
             if certain > self.search.max_itemsets:
                 raise self._too_many(size)
 

@@ -18,12 +18,13 @@ def generated(
     def popular(draw: str) -> str:
         return f"floor(20 * (({items} / 20 + 1) ** ({draw}) - 1))::INTEGER"
 
+    length = f"ceil(-{mean_length - 1.8} * ln({uniform('basket', '1001')}))::BIGINT"
     habit = f"floor({habits} * ({uniform('basket', '1000')}) ** 2)::BIGINT"
     return f"""
         SELECT DISTINCT basket, item FROM (
             SELECT basket, {popular(uniform("basket", "place"))} AS item
             FROM (
-                SELECT basket, unnest(range(ceil(-{mean_length - 1.8} * ln({uniform("basket", "1001")}))::BIGINT)) AS place
+                SELECT basket, unnest(range({length})) AS place
                 FROM range({baskets}) AS baskets (basket)
             )
             UNION ALL

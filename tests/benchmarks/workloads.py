@@ -26,7 +26,8 @@ class Workload:
 
 def _copies(lines: str, copies: int) -> str:
     """Each basket several times under new ids, each copy with a random 85% of its lines."""
-    return f"""SELECT basket * {copies} + copy AS basket, item FROM ({lines}), range({copies}) AS copies (copy)
+    return f"""SELECT basket * {copies} + copy AS basket, item
+               FROM ({lines}), range({copies}) AS copies (copy)
                WHERE hash(basket, item, copy * 7919) % 100 < 85 ORDER BY 1"""
 
 
@@ -46,10 +47,10 @@ DATA = {
     "journey-types": _TYPES,
     "journey-x20": _copies(_JOURNEY, 24),
     "journey-types-x10": _copies(_TYPES, 12),
-    "online_retail": "SELECT InvoiceNo AS basket, StockCode AS item FROM 'order-lines/online_retail.parquet'",
+    "online_retail": "SELECT InvoiceNo basket, StockCode item FROM 'order-lines/online_retail.parquet'",
     "retail-text": f"SELECT md5(basket::TEXT) AS basket, 'article no. ' || item AS item FROM ({_RETAIL})",
     "retail-shuffled": f"{_RETAIL} ORDER BY hash(basket, item)",
-    "retail-repeats": f"FROM ({_RETAIL} UNION ALL {_RETAIL} WHERE hash(basket, item) % 3 = 0) ORDER BY basket",
+    "retail-repeats": f"{_RETAIL} UNION ALL {_RETAIL} WHERE hash(basket, item) % 3 = 0 ORDER BY basket",
     "generated-1M": generated(125_000),
     "generated-10M": generated(1_250_000),
     "generated-100M": generated(12_500_000),
