@@ -63,7 +63,11 @@ def test_commands(database, reference, tmp_path):
         sqlminer.report(db, folder / "report.html")
         sqlminer.export(db, folder / "rules.pmml")
         sqlminer.export(db, folder / "offers.parquet", table="recommendations")
+        sqlminer.evaluate(db, query="SELECT * FROM order_lines WHERE order_id % 2 = 0")
+        sqlminer.export(db, folder / "evaluation.parquet", table="evaluation")
         return {
+            "evaluate": duckdb.read_parquet(str(folder / "evaluation.parquet")).fetchall(),
+            "profile": vars(sqlminer.profile(db, **SHOP)),
             "rules": sqlminer.rules(db, item=item, where="lift > 1.5", sort="rule", all=True),
             "bundles": sqlminer.bundles(db),
             "recommend": sqlminer.recommend(db, item),

@@ -13,7 +13,7 @@ from sqlminer.engines.script import with_values
 from sqlminer.engines.spark.client import Client
 from sqlminer.engines.spark.dialect import SparkTranslator
 from sqlminer.engines.spark.publication import ROWS, Generation, backticked, entries, publish
-from sqlminer.engines.spark.script import SETTINGS, SparkScript
+from sqlminer.engines.spark.script import RAW_STRINGS, SparkScript
 from sqlminer.engines.spark.types import duckdb_type
 from sqlminer.engines.spark.work import WorkTables
 from sqlminer.errors import InputError, SqlminerError
@@ -40,7 +40,9 @@ class SparkEngine(Engine):
             version = client.call(lambda: client.spark.version)
             if int(version.split(".")[0]) < 4:
                 raise InputError(f"sqlminer needs Spark 4 or later, and this is {version}.")
-            client.configure(SETTINGS | _PLANNING)
+            # Merely setting this old one prints a warning.
+            is_raw = client.call(lambda: client.spark.conf.get(RAW_STRINGS, None)) is not None
+            client.configure(_PLANNING | ({RAW_STRINGS: "false"} if is_raw else {}))
         except BaseException:
             client.close()
             raise

@@ -7,7 +7,7 @@ from sqlminer.engines.script import Script
 from sqlminer.engines.spark.dialect import SparkTranslator
 from sqlminer.engines.spark.publication import Generation, backticked
 
-SETTINGS = {"spark.sql.parser.escapedStringLiterals": "false"}
+RAW_STRINGS = "spark.sql.parser.escapedStringLiterals"
 
 
 class SparkScript(Script):
@@ -19,7 +19,7 @@ class SparkScript(Script):
 
     def begin(self) -> list[str]:
         return [
-            *(f"SET {name} = {value}" for name, value in SETTINGS.items()),
+            f"SET {RAW_STRINGS} = false",
             f"CREATE SCHEMA IF NOT EXISTS {backticked(self._schema)}",
         ]
 
