@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from math import ceil, comb
 from typing import Protocol
 
+from sqlminer.engines.base import Row
 from sqlminer.errors import LimitError
 from sqlminer.mining.baskets import Census, Coded, Minimums
 from sqlminer.session import Progress, Relation, Session, Table, union
@@ -125,16 +126,10 @@ class _Levels:
     def add_joined(self) -> bool:
         session, levels = self.session, self.lattice.levels
         level, size = levels[-1], len(levels) + 1
-        outlook = session.rows(
-            "itemsets/outlook",
-            level=level,
-            minimums=self.lattice.minimums.table,
-            thorough=level.rows > self.search.max_itemsets / 100,
-        )
+        outlook = self._outlook(level, size - 1)
         joined = sum(row[2] for row in outlook)
         if not joined:
             return False
-        self._refuse_hopeless([(sure, prefixes) for sure, prefixes, *_ in outlook])
 
         slices = ceil(joined / _CANDIDATES_PER_SLICE)
         parts: list[Table] = []
@@ -157,6 +152,8 @@ class _Levels:
                 parts.append(
                     self._frequent(self.counter.count(level, candidates, self.lattice.minimums.lowest))
                 )
+                if slices > 1:
+                    self._outlook(parts[-1], size)
             if slices > 1:
                 session.drop(candidates)
         self._close(parts, counted, joined - counted)
@@ -206,16 +203,23 @@ class _Levels:
             if not self.search.is_rebuilding:
                 self.session.report(Progress("level", size, candidates, frequent))
 
-    def _refuse_hopeless(self, sure_extensions: list[tuple[int, int]]) -> None:
-        """Stop before the work, where the extensions that are sure to be frequent already pass the limit."""
-        if self.search.related or self.search.is_rebuilding:
-            return  # some combinations are ruled out, or equal counts prove nothing
-        size, certain = len(self.lattice.levels), self._found
-        most = max(sure for sure, _ in sure_extensions)
-        for added in range(2, min(most, (self.search.max_length or size + most) - size + 1) + 1):
-            certain += sum(prefixes * comb(sure, added) for sure, prefixes in sure_extensions)
-            if certain > self.search.max_itemsets:
-                raise self._too_many(size)
+    def _outlook(self, itemsets: Table, size: int) -> list[Row]:
+        """What joining these would give. Stops the run if the part that is sure already passes the limit."""
+        search = self.search
+        outlook = self.session.rows(
+            "itemsets/outlook",
+            level=itemsets,
+            minimums=self.lattice.minimums.table,
+            thorough=itemsets.rows > search.max_itemsets / 100,
+        )
+        # Groups rule some combinations out, and partial counts prove nothing.
+        if outlook and not search.related and not search.is_rebuilding:
+            certain, most = self._found, max(sure for sure, *_ in outlook)
+            for added in range(2, min(most, (search.max_length or size + most) - size + 1) + 1):
+                certain += sum(prefixes * comb(sure, added) for sure, prefixes, *_ in outlook)
+                if certain > search.max_itemsets:
+                    raise self._too_many(len(self.lattice.levels))
+        return outlook
 
     def _too_many(self, fitting_size: int) -> LimitError:
         return too_many_itemsets(self.search.max_itemsets, self.lattice.minimums.lowest, fitting_size)
