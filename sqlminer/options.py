@@ -116,6 +116,17 @@ class Options:
     separator: str | None = _option(SOURCE, "CHAR", "A text file's separator. Default: recognised.")
     encoding: str | None = _option(SOURCE, "NAME", "A text file's encoding. Default: UTF-8.")
     sheet: str | None = _option(SOURCE, "NAME", "The sheet of a workbook.")
+    header: str | None = _option(
+        SOURCE, "yes|no", "Whether a list file has column names. Default: recognised.", one_of(("yes", "no"))
+    )
+    decimal: str | None = _option(SOURCE, ".|,", "The decimal mark. Default: recognised.", one_of((".", ",")))
+    item_separator: str | None = _option(SOURCE, "CHAR", "Between the items in a cell. Default: recognised.")
+    bins: tuple[str, ...] = _option(
+        SOURCE, "[COL=]N", "Quantile bins for numeric attributes; 0 for none. Default: 3.", item_name, ()
+    )
+    edges: tuple[str, ...] = _option(
+        SOURCE, "COL=A,B", "Cut a numeric attribute at these values.", default=()
+    )
 
     where: str | None = _option(LINES, "EXPR", "Keep the lines where this holds.")
     basket_where: str | None = _option(LINES, "EXPR", "Keep whole baskets where this holds for a line.")

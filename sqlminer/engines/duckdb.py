@@ -40,7 +40,7 @@ class DuckDBEngine(Engine):
         self._registered: list[str] = []
         if not borrowed:
             self.execute("SET enable_progress_bar = false")
-        elif self._in_transaction():
+        elif self.in_transaction():
             # A mistyped column must not cost the caller their transaction.
             self._policy("SYNTACTIC_ERRORS_DO_NOT_INVALIDATE")
 
@@ -119,7 +119,7 @@ class DuckDBEngine(Engine):
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        if self._in_transaction():
+        if self.in_transaction():
             yield  # a second BEGIN would abort the caller's transaction
             return
         try:
@@ -182,7 +182,7 @@ class DuckDBEngine(Engine):
             with suppress(duckdb.Error, SqlminerError):
                 for name in self._registered:
                     self.connection.unregister(name)
-                if self._in_transaction():
+                if self.in_transaction():
                     self._policy(_setting(self.connection, "default_transaction_invalidation_policy"))
             return
         self.connection.close()
@@ -201,7 +201,7 @@ class DuckDBEngine(Engine):
             [self._database, schema],
         )
 
-    def _in_transaction(self) -> bool:
+    def in_transaction(self) -> bool:
         return self.execute("SELECT txid_current()") == self.execute("SELECT txid_current()")
 
     def _policy(self, policy: str) -> None:

@@ -1,41 +1,64 @@
 """Turns what the user has into lines in transaction format."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from typing import Any
 
 from sqlminer.options import Options
 from sqlminer.session import Session
-from sqlminer.sources.columns import choose_keys
+from sqlminer.sources.articles import fact_options
+from sqlminer.sources.files import absolute, is_file, open_files
+from sqlminer.sources.layouts import to_transactions
+from sqlminer.sources.line_options import LineOptions
 from sqlminer.sources.lines import Lines
-from sqlminer.sources.tables import open_source
+from sqlminer.sources.order_lines import order_lines
+from sqlminer.sources.source import Reading, Source
+from sqlminer.sources.tables import open_default, open_frame, open_query, open_table
 
 __all__ = ["Lines", "creates_database", "read_lines"]
 
 
 def creates_database(options: Options) -> bool:
     """Whether the source lies outside the database, which therefore may be a new file."""
-    return options.source is not None and not isinstance(options.source, str)
+    return options.source is not None and (not isinstance(options.source, str) or is_file(options.source))
 
 
 def read_lines(session: Session, options: Options) -> Lines:
-    source = open_source(session, options)
-    basket, item = choose_keys(source.name, source.columns, options)
-    keyed = session.inline(
-        "sources/keys",
-        source=source.relation,
-        basket=basket,
-        item=item,
-        basket_is_text=source.columns[basket] == "VARCHAR",
-        item_is_text=source.columns[item] == "VARCHAR",
-    )
-    # A query may be costly or give other rows each time, and the lines are read more than once.
-    if not source.is_stored:
-        keyed = session.table("copy", relation=keyed).sql
-    chosen = replace(options, basket=(basket,), item=(item,))
-    if options.source is None and options.query is None:
-        chosen = replace(chosen, source=source.name)
-    return Lines(
-        relation=session.inline("sources/lines", keyed=keyed),
-        audit=session.table("sources/audit", keyed=keyed),
-        source=source.name,
-        options=chosen,
-    )
+    asked = LineOptions(session.engine, options)
+    with opened(session, options) as (reading, source):
+        catalog = None
+        if options.catalog is not None:
+            wanted = [*options.item, *(name for _, name in fact_options(options))]
+            catalog = _open(reading, options.catalog, "--catalog", wanted)
+        given = to_transactions(reading, source, asked.columns(source), asked.unnetted(source))
+        paths = {
+            name: absolute(value)
+            for name in ("source", "catalog")
+            if is_file(value := getattr(options, name))
+        }
+        default = {"source": source.name} if options.source is None and options.query is None else {}
+        recognised: dict[str, Any] = given.recognised | paths | default
+        reading.options = replace(options, **recognised)
+        return order_lines(reading, given, asked, catalog)
+
+
+@contextmanager
+def opened(session: Session, options: Options) -> Iterator[tuple[Reading, Source]]:
+    """The source as it is. Copies of its files last until this closes."""
+    with ExitStack() as cleanup:
+        reading = Reading(session, options, cleanup)
+        if options.layout not in (None, "transaction"):
+            reading.duckdb(f"The {options.layout} layout")
+        if options.query:
+            yield reading, open_query(reading, options.query)
+        elif options.source is None:
+            yield reading, open_default(reading)
+        else:
+            yield reading, _open(reading, options.source, "--source", None)
+
+
+def _open(reading: Reading, given: Any, option: str, wanted: list[str] | None) -> Source:
+    if not isinstance(given, str):
+        return open_frame(reading, given)
+    return open_files(reading, given, wanted) if is_file(given) else open_table(reading, given, option)

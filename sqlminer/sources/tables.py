@@ -1,56 +1,98 @@
-"""Finds the source among tables, views, a query or a data frame."""
+"""Finds a source among tables and views, or takes a query or a data frame."""
 
-from dataclasses import dataclass
+from typing import Any
 
-from sqlminer.engines.duckdb import DuckDBEngine
-from sqlminer.errors import InputError, QueryError
+from sqlminer.errors import InputError, SqlminerError
+from sqlminer.expressions import query
 from sqlminer.names import listing, quote, suggestion
-from sqlminer.options import Options
-from sqlminer.session import Session
-from sqlminer.sources.columns import BASKET, ITEM, matching
+from sqlminer.sources.columns import candidates
+from sqlminer.sources.source import Reading, Source
+
+Listed = tuple[tuple[str, ...], bool]
 
 
-@dataclass(frozen=True)
-class Source:
-    name: str
-    relation: str
-    columns: dict[str, str]
-    is_stored: bool
-    """A plain table, which is cheap to read twice and gives the same rows each time."""
+def open_query(reading: Reading, text: str) -> Source:
+    relation, tables = query(reading.session.engine, text)
+    for schema, name in tables:
+        _refuse_result(reading, schema, name, "--query")
+    return reading.described("the query", relation)
 
 
-def open_source(session: Session, options: Options) -> Source:
-    engine = session.engine
-    if options.query:
-        return _described(session, "the query", f"({engine.verbatim(options.query)}\n)", False)
-    if options.source is not None and not isinstance(options.source, str):
-        if not isinstance(engine, DuckDBEngine):
-            raise InputError("A data frame can be a source on DuckDB only. Store it as a table first.")
-        name = session.work_name("frame")
-        engine.register(name, options.source)
-        return _described(session, f"a {type(options.source).__name__}", name, False)
-    tables = engine.tables()
-    wanted = (options.source or "transactions").lower()
-    found = [t for t in tables if wanted in (".".join(t[0][i:]).lower() for i in range(len(t[0])))]
-    found = [t for t in found if len(t[0]) == 1] or found
+def open_frame(reading: Reading, frame: Any) -> Source:
+    name = reading.session.work_name("frame")
+    reading.duckdb("A data frame").register(name, frame)
+    return reading.described(f"a {type(frame).__name__}", name)
+
+
+def open_table(reading: Reading, name: str, option: str) -> Source:
+    tables = reading.session.engine.tables()
+    found = _named(tables, name) or _named(tables, name.replace('"', ""))
+    if len(found) == 1:
+        return _opened(reading, found[0])
+    if found:
+        raise InputError(f"Several tables are named {name}. Give {option} with one of: {_listing(found)}.")
+    *qualifiers, last = name.replace('"', "").split(".")
+    if qualifiers:
+        _refuse_result(reading, qualifiers[-1], last, option)
+        # The engine lists the tables of the default schema without it.
+        for parts, is_view in _named([table for table in tables if len(table[0]) == 1], last):
+            return _opened(reading, ((*qualifiers, *parts), is_view))
     names = [".".join(parts) for parts, _ in tables]
-    if not found and options.source:
-        raise InputError(
-            f"There is no table {options.source}.{suggestion(wanted, names)} Tables: {listing(names)}."
-        )
-    sources = [_described(session, ".".join(p), quote(*p), not is_view) for p, is_view in found or tables]
-    if not found:
-        sources = [s for s in sources if matching(BASKET, s.columns) and matching(ITEM, s.columns)]
-    if len(sources) != 1:
+    raise InputError(
+        f"There is no table or file {name} for {option}.{suggestion(name, names)} "
+        f"Tables: {listing(names) or 'none'}."
+    )
+
+
+def open_default(reading: Reading) -> Source:
+    """`transactions`, else the only table that has a basket and an item, else the only table."""
+    tables = reading.session.engine.tables()
+    if not tables:
+        raise InputError("The database has no tables. Give a file with --source, or store one with load.")
+    found = _named(tables, "transactions") or tables
+    if len(found) == 1:
+        return _opened(reading, found[0])
+    fitting = []
+    for table in found:
+        try:
+            source = _opened(reading, table)
+        except SqlminerError:
+            continue  # a broken view is no reason to give up on the others
+        if all(candidates(source.columns, reading.options)):
+            fitting.append(source)
+    if len(fitting) != 1:
         raise InputError(
             "It is not clear which table holds the order lines. "
-            f"Give --source with one of: {listing([s.name for s in sources] or names)}."
+            f"Give --source with one of: {listing(source.name for source in fitting) or _listing(found)}."
         )
-    return sources[0]
+    return fitting[0]
 
 
-def _described(session: Session, name: str, relation: str, is_stored: bool) -> Source:
-    try:
-        return Source(name, relation, session.engine.columns(relation), is_stored)
-    except QueryError as error:
-        raise InputError(f"The database cannot read {name}. {error}") from error
+def _named(tables: list[Listed], name: str) -> list[Listed]:
+    """The best matches: a whole name before the end of one, the exact letters before another case."""
+    for fold in (str, str.lower):
+        if found := [table for table in tables if fold(".".join(table[0])) == fold(name)]:
+            return found
+    return [
+        (parts, is_view)
+        for parts, is_view in tables
+        if name.lower() in (".".join(parts[start:]).lower() for start in range(len(parts)))
+    ]
+
+
+def _opened(reading: Reading, table: Listed) -> Source:
+    parts, is_view = table
+    return reading.described(".".join(parts), quote(*parts), is_stored=not is_view)
+
+
+def _listing(tables: list[Listed]) -> str:
+    return listing(".".join(parts) for parts, _ in tables)
+
+
+def _refuse_result(reading: Reading, schema: str, name: str, option: str) -> None:
+    into = reading.options.into
+    if schema.lower() == into.lower() and name.lower() in reading.session.engine.owned(into):
+        raise InputError(
+            f"{option} reads {schema}.{name}, a result table that a run replaces. Copy it to a table of "
+            "your own first."
+        )

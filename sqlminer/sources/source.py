@@ -1,0 +1,112 @@
+"""A source of any kind, and what the steps of reading it share."""
+
+import re
+import tempfile
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.errors import InputError, QueryError
+from sqlminer.options import Options
+from sqlminer.session import Session
+
+Sample = Sequence[Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    relation: str
+    columns: dict[str, str]
+    is_stored: bool = False
+    """A table, which is cheap to read twice and gives the same rows each time."""
+    is_file: bool = False
+    untyped: Collection[str] = ()
+    """The columns that are text only because the file has no types."""
+    decimal: str | None = None
+    """The decimal mark that the file's format suggests."""
+    has_header: bool = True
+    sample: Sample | None = None
+    """A text file's first rows."""
+    rewritten: Callable[[], "Source"] | None = None
+    """The same rows from a regular copy of a text file that DuckDB's strict reader refuses."""
+
+    def kinds(self, names: Iterable[str]) -> list[tuple[str, str]]:
+        return [(name, kind_of(self.columns[name])) for name in names]
+
+
+@dataclass
+class Reading:
+    session: Session
+    options: Options
+    cleanup: ExitStack
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def duckdb(self, what: str) -> DuckDBEngine:
+        if not isinstance(self.session.engine, DuckDBEngine):
+            raise InputError(
+                f"{what} can be read on DuckDB only. Use a DuckDB file as --db, or store the data in this "
+                "database as a table with one line per item."
+            )
+        return self.session.engine
+
+    def scratch_file(self, name: str) -> Path:
+        return Path(self.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sqlminer-"))) / name
+
+    def described(self, name: str, relation: str, **traits: Any) -> Source:
+        try:
+            return Source(name, relation, self.session.engine.columns(relation), **traits)
+        except (QueryError, InputError) as error:
+            raise InputError(f"The database cannot read {name}. {error}") from error
+
+    def store(
+        self, source: Source, columns: Iterable[str], number: str | None = None, raw: Collection[str] = ()
+    ) -> Source:
+        """Read these columns once, since a view, query or file may be costly or change.
+
+        `number` names a new column of row numbers. A file's text is cleaned, but for the `raw` columns.
+        """
+        if source.is_stored and not number:
+            return source
+        kept = {name: source.columns[name] for name in columns}
+        cleaned = {name for name, kind in kept.items() if source.is_file and kind == "VARCHAR"} - set(raw)
+        try:
+            table = self.session.table(
+                "sources/stored",
+                source=source.relation,
+                columns=list(kept),
+                cleaned=dict.fromkeys(cleaned),
+                number=number,
+            )
+        except (QueryError, InputError) as error:
+            if source.rewritten:
+                return self.store(source.rewritten(), kept, number, raw)
+            raise InputError(f"The database cannot read {source.name}. {error}") from error
+        numbered = {number: "BIGINT"} if number else {}
+        return replace(source, relation=table.sql, columns=numbered | kept, is_stored=True, rewritten=None)
+
+
+def kind_of(type_name: str) -> str:
+    """The family of a DuckDB type."""
+    if type_name.endswith("]"):
+        return "list"
+    for kind, pattern in (
+        ("text", "VARCHAR|TEXT"),
+        ("enum", "ENUM"),
+        ("integer", r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?$"),
+        ("decimal", "DECIMAL"),
+        ("float", "DOUBLE|FLOAT|REAL"),
+        ("boolean", "BOOLEAN"),
+        ("nested", "STRUCT|MAP|UNION|TUPLE|VARIANT"),
+    ):
+        if re.match(pattern, type_name):
+            return kind
+    return "other"
+
+
+def is_number(type_name: str) -> bool:
+    return kind_of(type_name) in ("integer", "decimal", "float")
