@@ -15,7 +15,7 @@ from sqlminer.results.schema import TABLES
 from sqlminer.results.stored import Stored
 from sqlminer.results.summary import Summary, summarise
 from sqlminer.session import Progress, Session, log
-from sqlminer.sources import creates_database, read_lines
+from sqlminer.sources import creates_database, held_still, read_lines
 
 
 def mine(db: Any = None, *, progress: Callable[[Progress], object] | None = None, **options: Any) -> Result:
@@ -47,7 +47,7 @@ def _run(session: Session, options: Options, script: Path | None) -> Summary:
     if "run" in engine.owned(options.into, names_written(options)):
         Stored(session, options.into)  # refuses to replace results of a newer format
     with engine.resources(options.threads, options.memory_limit):
-        with engine.snapshot():
+        with held_still(session, options):
             lines = read_lines(session, options)
             replay = Replay(session, lines) if script else None
             with engine.plans_as_written():

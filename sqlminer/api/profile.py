@@ -9,7 +9,7 @@ from sqlminer.errors import InputError
 from sqlminer.names import listing
 from sqlminer.options import Options
 from sqlminer.session import Session
-from sqlminer.sources import read_lines
+from sqlminer.sources import held_still, read_lines
 
 PROFILE_OPTIONS = (
     *(name for name in READING if name not in ("by", "value")),
@@ -32,7 +32,7 @@ def profile(db: Any = None, **options: Any) -> Profile:
         open_engine(db, "read") as engine,
         Session(engine) as session,
         engine.resources(checked.threads, checked.memory_limit),
-        engine.snapshot(),
+        held_still(session, checked),
     ):
         lines = read_lines(session, checked)
         with engine.plans_as_written():

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlminer.analysis.carts import one_cart, table_of_carts
+from sqlminer.analysis.carts import CART_OPTIONS, one_cart, table_of_carts
 from sqlminer.analysis.recommend import explained, rank_offers
 from sqlminer.errors import InputError
 from sqlminer.names import listing
@@ -14,10 +14,6 @@ from sqlminer.results.schema import described
 from sqlminer.results.stored import Record, Stored, open_results
 from sqlminer.session import log
 
-CART_OPTIONS = (
-    *("basket", "item", "layout", "separator", "encoding", "sheet"),
-    *("where", "basket_where", "quantity", "catalog", "by"),
-)
 _PREVIEW = 10
 
 

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from sqlminer.api.recommend import CART_OPTIONS, Offered, Recommended, offers_for, recommend_carts
+from sqlminer.analysis.carts import CART_OPTIONS
+from sqlminer.api.recommend import Offered, Recommended, offers_for, recommend_carts
 from sqlminer.cli.parameters import Db, Into, Json, Limit, Segment, with_options
 from sqlminer.cli.terminal import Column, counted, show, show_json, show_table, warn
 from sqlminer.errors import InputError

@@ -1,7 +1,7 @@
 """Turns what the user has into lines in transaction format."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -16,12 +16,17 @@ from sqlminer.sources.order_lines import order_lines
 from sqlminer.sources.source import Reading, Source
 from sqlminer.sources.tables import open_default, open_frame, open_query, open_table
 
-__all__ = ["Lines", "creates_database", "read_lines"]
+__all__ = ["Lines", "creates_database", "held_still", "opened", "read_lines"]
 
 
 def creates_database(options: Options) -> bool:
     """Whether the source lies outside the database, which therefore may be a new file."""
     return options.source is not None and (not isinstance(options.source, str) or is_file(options.source))
+
+
+def held_still(session: Session, options: Options) -> AbstractContextManager[None]:
+    """While this is open, the source does not change. A file or frame is copied, and needs no snapshot."""
+    return nullcontext() if creates_database(options) else session.engine.snapshot()
 
 
 def read_lines(session: Session, options: Options) -> Lines:

@@ -160,8 +160,8 @@ def _rewritten(reading: Reading, file: TextFile, head: Head, is_ragged: bool) ->
         except csv.Error as error:
             raise InputError(
                 f"{file.name} is malformed in line {line}: {error}. Correct or remove that line. A cell that "
-                f"holds {head.separator!r} or a quote must be in quotes, with its own quotes doubled. If each "
-                "line is a basket, give --layout list."
+                f"holds {head.separator!r} or a quote must be in quotes, with its own quotes doubled. "
+                "If each line is a basket, give --layout list."
             ) from error
     return path, _Shape(tuple(column_names(header, max(width, 1))), is_ragged=is_ragged)
 
@@ -172,8 +172,8 @@ def _require_same_columns(heads: dict[TextFile, Head]) -> None:
         differing = [n for n in names if not find(n, known)] + [n for n in known if not find(n, names)]
         if differing:
             raise InputError(
-                f"{file.name} and {first.name} differ in the columns {listing(differing)}. Export them alike, "
-                "or narrow the glob."
+                f"{file.name} and {first.name} differ in the columns {listing(differing)}. "
+                "Export them alike, or narrow the glob."
             )
 
 

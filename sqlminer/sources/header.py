@@ -116,8 +116,10 @@ def _named_row(
             given = [*options.basket, *options.item]
             if (
                 (given and all(columns.find(name, row) for name in given))
-                or (len(columns.matching(columns.NUMBERED_ITEM, row)) > 1
-                and not _recurs(row, rows[place + 1 :]))
+                or (
+                    len(columns.matching(columns.NUMBERED_ITEM, row)) > 1
+                    and not _recurs(row, rows[place + 1 :])
+                )
                 or (columns.matching(columns.ITEMS, row) and (place == 0 or len(row) > 1))
             ):
                 return place

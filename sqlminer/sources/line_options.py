@@ -42,10 +42,7 @@ class LineOptions:
     def sql(self, reading: Reading, source: Source) -> tuple[dict[str, str | None], bool]:
         """Each option's SQL, and whether the quantity is a floating-point number."""
         expressions = dict(self.expressions)
-        if self._options.quantity:
-            column = require(source, self._options.quantity, "--quantity")
-        else:
-            column = None
+        column = require(source, self._options.quantity, "--quantity") if self._options.quantity else None
         if len(expressions) == 0 and column is None:
             return dict.fromkeys((*EXPRESSIONS, "quantity")), False
         # A table's text is text, except where only a number makes sense.

@@ -8,8 +8,8 @@ PRESENT = ("1", "1.0", "true", "t", "yes", "y", "ja", "j", "wahr", "x")
 ABSENT = ("", "0", "0.0", "false", "f", "no", "n", "nein", "falsch", "-", "?")
 _FLAGS = {*PRESENT, *ABSENT}
 TOTAL = (
-    r"(?i)^\W*((grand|sub)[ -]?)?(totals?|sum|(gesamt|zwischen|end)?summe|(ins)?gesamt|(gesamt)?ergebnis)(\W.*)?$"
-    r"|^.+ (total|summe|ergebnis):?$|^\*+$"
+    r"(?i)^\W*((grand|sub)[ -]?)?(totals?|sum|(gesamt|zwischen|end)?summe|(ins)?gesamt"
+    r"|(gesamt)?ergebnis)(\W.*)?$|^.+ (total|summe|ergebnis):?$|^\*+$"
 )
 
 

@@ -51,7 +51,9 @@ def on_postgres(lines, arguments, folder):
         seconds, rules = whole_process(f"{server}/postgres", arguments.min_count)
     local, expected = whole_process(shutil.copy(arguments.file, folder), arguments.min_count)
     assert rules == expected
-    print(f"{rules:,} rules. PostgreSQL {seconds:.2f} s, DuckDB {local:.2f} s: {seconds / local:.1f} times as long")
+    print(
+        f"{rules:,} rules. PostgreSQL {seconds:.2f} s, DuckDB {local:.2f} s: {seconds / local:.1f} times as long"
+    )
 
 
 class Shuffles(logging.Handler):
@@ -131,8 +133,12 @@ if __name__ == "__main__":
     parser.add_argument("engine", choices=["postgres", "spark"])
     parser.add_argument("file")
     parser.add_argument("min_count", type=int)
-    parser.add_argument("--patience", type=float, default=20, help="cut MLlib off at this many times our time")
+    parser.add_argument(
+        "--patience", type=float, default=20, help="cut MLlib off at this many times our time"
+    )
     parser.add_argument("--shuffles", action="store_true", help="print the rows that each step shuffles")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, duckdb.connect(given.file, read_only=True) as source:
-        {"postgres": on_postgres, "spark": on_spark}[given.engine](source.table("transactions"), given, scratch)
+        {"postgres": on_postgres, "spark": on_spark}[given.engine](
+            source.table("transactions"), given, scratch
+        )
