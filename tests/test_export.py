@@ -229,3 +229,14 @@ def test_the_frames_equal_those_of_mlxtend(tmp_path):
 
     pandas.testing.assert_frame_equal(ordered(result.to_mlxtend()), ordered(theirs))
     pandas.testing.assert_frame_equal(ordered(result.to_mlxtend("itemsets")), ordered(itemsets))
+
+
+def test_the_source_and_catalog_files_are_kept_from_any_folder(tmp_path, monkeypatch):
+    (tmp_path / "lines.csv").write_text("basket,item\n1,a\n1,b\n")
+    (tmp_path / "master.csv").write_text("item,name\na,Apple\nb,Pear\n")
+    monkeypatch.chdir(tmp_path)
+    sqlminer.mine("shop.duckdb", source="lines.csv", catalog="master.csv", label="name", min_count=1)
+    monkeypatch.chdir(tmp_path.parent)
+    for name in ("lines.csv", "master.csv"):
+        with pytest.raises(sqlminer.InputError, match="would overwrite"):
+            sqlminer.export(tmp_path / "shop.duckdb", tmp_path / name)

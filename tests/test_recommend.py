@@ -88,3 +88,74 @@ def test_without_rules_the_table_is_empty_and_a_users_table_is_kept():
     with pytest.raises(sqlminer.InputError, match="did not create"):
         sqlminer.recommend_carts(db, "transactions")
     assert db.sql("FROM mining.recommendations").fetchall() == [(7,)]
+
+
+def two_stores():
+    """In the north a goes with b, in the south with c, and in the store without a name with d."""
+    db = duckdb.connect()
+    db.execute("""
+        CREATE TABLE transactions AS
+        SELECT store, concat(store, range) AS basket_id, unnest(IF(range < 30, ['a', partner], ['z'])) AS item
+        FROM (VALUES ('north', 'b'), ('south', 'c'), (NULL, 'd')) AS stores (store, partner), range(90)""")
+    sqlminer.mine(db, by="store", min_count=5)
+    return db
+
+
+def test_each_segment_answers_from_its_own_rules():
+    db = two_stores()
+    assert [offer["item"] for offer in sqlminer.recommend(db, "a", segment="south")] == ["c"]
+    for wrong in (None, "west"):
+        with pytest.raises(sqlminer.InputError, match="--segment with one of: north, south"):
+            sqlminer.recommend(db, "a", segment=wrong)
+    db.execute("""CREATE TABLE carts AS FROM (
+        VALUES (1, 'north', 'a'), (2, 'south', 'a'), (3, 'south', 'b'), (4, 'west', 'a')) t(cart, store, item)""")
+    offers = "SELECT segment, basket, item FROM mining.recommendations ORDER BY basket"
+    assert "2 of 4 cart items" in sqlminer.recommend_carts(db, "carts").warnings[0]
+    assert db.sql(offers).fetchall() == [("north", 1, "b"), ("south", 2, "c")]
+    sqlminer.recommend_carts(db, "carts", segment="north")
+    assert db.sql(offers).fetchall() == [("north", n, item) for n, item in enumerate("bbab", 1)]
+
+
+def test_bundles_and_exports_keep_to_their_segment(tmp_path):
+    db = two_stores()
+    found = [
+        (bundle["segment"], bundle["rank"], bundle["bundle"]) for bundle in sqlminer.bundles(db, limit=1)
+    ]
+    assert found[:2] == [("north", 1, "a + b"), ("south", 1, "a + c")]
+    assert [bundle["items"] for bundle in sqlminer.bundles(db, segment="south")] == [["a", "c"]]
+    with pytest.raises(sqlminer.InputError, match="--segment"):
+        sqlminer.export(db, tmp_path / "model.pmml")
+    assert sqlminer.export(db, tmp_path / "model.pmml", segment="north").rows == 2
+    assert 'numberOfTransactions="90"' in (tmp_path / "model.pmml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "offered"), [({"roll_up": "kind"}, "wine"), ({"group": "kind"}, "kind=wine")]
+)
+def test_an_article_in_the_cart_brings_its_group(options, offered):
+    db = store(duckdb.connect(), ["px", "qy", "px", "qy", "m"])
+    db.execute("""CREATE TABLE master AS FROM (
+        VALUES ('p', 'pasta'), ('q', 'pasta'), ('x', 'wine'), ('y', 'wine'), ('m', 'milk')) t(item, kind)""")
+    sqlminer.mine(db, catalog="master", min_count=3, **options)
+    assert [offer["item"] for offer in sqlminer.recommend(db, "p")] == [offered]
+    assert sqlminer.recommend(db, ["p", "y"]) == []
+    sqlminer.recommend_carts(store(db, ["q", "px"], "carts"), "carts")
+    assert db.sql("SELECT basket, item FROM mining.recommendations").fetchall() == [(0, offered)]
+
+
+def test_labels_name_items_and_other_carts_need_only_the_keys(shop, tmp_path):
+    sqlminer.mine(shop, item="sku", label="name", value="quantity * price", where="price > 0", min_count=50)
+    best = sqlminer.recommend(shop, ["Spaghetti", "Parmesan"])[0]
+    assert (best["label"], best["rule"]) == ("Pesto", "{Spaghetti, Parmesan} => {Pesto}")
+    (carts := tmp_path / "carts.csv").write_text("cart,sku\nA,01001\n")
+    first = sqlminer.recommend_carts(shop, carts).first[0]
+    assert (first["basket"], first["label"]) == ("A", "Pesto")
+    assert all(bundle["value"] > 0 for bundle in sqlminer.bundles(shop))
+
+
+def test_groups_that_no_catalog_gives_are_named_in_the_cart(caplog):
+    db = store(duckdb.connect(), ["px", "qy", "px", "qy", "m"])
+    query = "SELECT *, CASE WHEN item > 'w' THEN 'wine' WHEN item > 'o' THEN 'pasta' END AS kind FROM transactions"
+    sqlminer.mine(db, query=query, group="kind", min_count=3)
+    assert [offer["item"] for offer in sqlminer.recommend(db, ["p", "kind=pasta"])] == ["kind=wine"]
+    assert "name them in the cart" in caplog.text

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from sqlminer.analysis.rereading import READING
 from sqlminer.analysis.segments import require_segment
+from sqlminer.errors import InputError
 from sqlminer.items import find_items
 from sqlminer.names import listing
 from sqlminer.options import Options
 from sqlminer.results.stored import Record, Stored
-from sqlminer.session import Relation
+from sqlminer.session import Relation, Table
 from sqlminer.sources import opened, read_lines
 from sqlminer.sources.files import absolute, is_file
 
@@ -24,8 +25,30 @@ def one_cart(stored: Stored, names: Sequence[str], segment: str | None) -> tuple
     session = stored.session
     chosen = require_segment(stored, segment) if stored.segmented or segment is not None else None
     named, unknown = find_items(session, stored.table("items"), names)
-    warnings = [f"No mined basket holds {listing(unknown)}; left out of the cart."] if unknown else []
+    mined, warnings = stored.options, []
+    # After a roll-up, names that were found are groups already.
+    if "group" in mined or ("roll_up" in mined and unknown):
+        try:
+            named, unknown = _with_groups(stored, names, named)
+        except InputError as error:
+            warnings.append(f"The articles' groups were not added; name them in the cart. {error}")
+    if unknown:
+        warnings.append(f"No mined basket holds {listing(unknown)}; left out of the cart.")
     return session.inline("recommend/one_cart", named=named, segment=chosen), warnings
+
+
+def _with_groups(stored: Stored, names: Sequence[str], named: Table) -> tuple[Table, list[str]]:
+    """As `find_items`, with the groups that the run's catalog gives the named articles."""
+    session, mined = stored.session, stored.options
+    if "catalog" not in mined or len(mined.get("item", ())) != 1:
+        raise InputError("That needs a run with a named --catalog and an item key of one column.")
+    given = session.values({"name": "VARCHAR"}, [[name] for name in names])
+    articles = session.table("recommend/articles", names=given, named=named, column=mined["item"][0])
+    options = {name: mined.get(name) for name in ("item", "catalog", "roll_up", "group")}
+    options |= {"query": f"SELECT * FROM {articles}", "basket": "cart_entry", "layout": "transaction"}
+    lines = read_lines(session, Options.read(options)).relation
+    found = session.table("recommend/with_groups", named=named, lines=lines, items=stored.table("items"))
+    return found, [name for (name,) in session.rows("items/unknown", names=given, named=found)]
 
 
 def table_of_carts(stored: Stored, given: Record, segment: str | None) -> tuple[Relation, list[str]]:
