@@ -214,6 +214,7 @@ def test_a_notebook_shows_names_as_text():
     assert "--basket" in mined(["a", "b"], min_count=1)._repr_html_()
 
 
+@pytest.mark.filterwarnings("ignore:invalid value:RuntimeWarning:mlxtend")
 def test_the_frames_equal_those_of_mlxtend(tmp_path):
     import pandas
     from mlxtend.frequent_patterns import apriori, association_rules

@@ -108,7 +108,8 @@ def test_each_segment_answers_from_its_own_rules():
         with pytest.raises(sqlminer.InputError, match="--segment with one of: north, south"):
             sqlminer.recommend(db, "a", segment=wrong)
     db.execute("""CREATE TABLE carts AS FROM (
-        VALUES (1, 'north', 'a'), (2, 'south', 'a'), (3, 'south', 'b'), (4, 'west', 'a')) t(cart, store, item)""")
+        VALUES (1, 'north', 'a'), (2, 'south', 'a'), (3, 'south', 'b'), (4, 'west', 'a')
+    ) t(cart, store, item)""")
     offers = "SELECT segment, basket, item FROM mining.recommendations ORDER BY basket"
     assert "2 of 4 cart items" in sqlminer.recommend_carts(db, "carts").warnings[0]
     assert db.sql(offers).fetchall() == [("north", 1, "b"), ("south", 2, "c")]
@@ -155,7 +156,7 @@ def test_labels_name_items_and_other_carts_need_only_the_keys(shop, tmp_path):
 
 def test_groups_that_no_catalog_gives_are_named_in_the_cart(caplog):
     db = store(duckdb.connect(), ["px", "qy", "px", "qy", "m"])
-    query = "SELECT *, CASE WHEN item > 'w' THEN 'wine' WHEN item > 'o' THEN 'pasta' END AS kind FROM transactions"
+    query = "SELECT *, IF(item > 'w', 'wine', IF(item > 'o', 'pasta', NULL)) AS kind FROM transactions"
     sqlminer.mine(db, query=query, group="kind", min_count=3)
     assert [offer["item"] for offer in sqlminer.recommend(db, ["p", "kind=pasta"])] == ["kind=wine"]
     assert "name them in the cart" in caplog.text
