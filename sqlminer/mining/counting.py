@@ -33,6 +33,8 @@ def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) 
     distinct = min(pairs, items.rows**2 / 2)
     # Slices side by side keep each thread's hash table small. One after another, they bound the memory.
     abreast = 1 if in_array or pairs < _PAIRS_PER_SLICE else min(8, 2 + int(distinct // _PAIRS_PER_SLICE))
+    if not session.engine.memory_bytes():
+        abreast = 1  # an engine that sees to its memory also divides its own hash tables
     slices = abreast * (1 if in_array else slices_for(session, distinct * _BYTES_PER_PAIR))
     selects = [
         session.inline(

@@ -104,6 +104,7 @@ def in_fresh_spark(contender, folder, arguments, patience=None):
     from pyspark import SparkContext
 
     with spark_session(memory="6g") as spark:
+        spark.conf.set("spark.sql.shuffle.partitions", 2)  # the default of 200 would only slow MLlib down
         spark.read.parquet(f"{folder}/lines.parquet").createTempView("transactions")
         spark.table("transactions").count()
         if arguments.shuffles:

@@ -24,7 +24,9 @@ _PLANNING = {
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.adaptive.autoBroadcastJoinThreshold": "10MB",
     "spark.sql.maxSinglePartitionBytes": str(2**63 - 1),
+    # Most steps are short, and these two would take a good part of their time.
     "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.ui.explainMode": "simple",
 }
 
 

@@ -34,6 +34,11 @@ class _Stored:
     rows: int
 
 
+def _checkpoint(frame: Any) -> Any:
+    """The RDD behind a classic frame. No public call frees it, or counts it without planning a query."""
+    return frame._jdf.queryExecution().logical().rdd() if "_jdf" in vars(frame) else None
+
+
 class WorkTables:
     def __init__(self, client: Client, translator: SparkTranslator) -> None:
         self._client, self._translator = client, translator
@@ -65,7 +70,7 @@ class WorkTables:
             frame = self._client.spark.sql(query).localCheckpoint(eager=False)
             self._stored[name] = _Stored(frame, 0)
             frame.createTempView(name)
-            self._stored[name] = _Stored(frame, frame.count())
+            self._stored[name] = _Stored(frame, (_checkpoint(frame) or frame).count())
             return self._stored[name].rows
 
         return self._client.call(checkpoint)
@@ -74,9 +79,8 @@ class WorkTables:
         def release() -> None:
             frame = self._stored.pop(name).frame
             self._client.spark.catalog.dropTempView(name)
-            # No public call frees a checkpoint. Connect frees it when the frame is gone.
-            if "_jdf" in vars(frame):
-                frame._jdf.queryExecution().logical().rdd().unpersist(False)
+            if rows := _checkpoint(frame):  # Connect frees them once the frame is gone
+                rows.unpersist(False)
 
         if name in self._stored:
             self._client.call(release)
