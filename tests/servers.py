@@ -11,6 +11,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+def require(server, *found):
+    """Skip a test whose server or driver is not installed, or fail it where they all should be."""
+    import pytest
+
+    if not all(found):
+        stop = pytest.fail if os.environ.get("SQLMINER_REQUIRE_SERVERS") else pytest.skip
+        stop(f"{server} or its Python driver is not installed")
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from sqlminer.engines.base import ResultTable
 from sqlminer.engines.script import with_values
@@ -21,6 +22,8 @@ _HEADER = """\
 -- read, and stops with an error rather than give an incomplete result.
 -- Have the client stop at the first error.
 """
+# Where a workbook or an irregular text file is rewritten for DuckDB, until it has been read.
+_SCRATCH = re.compile(r"'([^'\n]*[/\\]sqlminer-\w+)[/\\]")
 _OTHER_DATA = (
     "This script was unrolled for other data, and its result could be incomplete. "
     "Write it again with sqlminer run --sql-out."
@@ -83,7 +86,8 @@ class Replay:
             if statement.table in wanted:
                 needed.append(statement)
                 wanted.update(work_table.findall(statement.select))
-        if wanted - {statement.table for statement in needed}:
+        copies = [folder for statement in needed for folder in _SCRATCH.findall(statement.select)]
+        if wanted - {step.table for step in needed} or not all(Path(folder).exists() for folder in copies):
             raise InputError(
                 "--sql-out needs data that a SQL client can read, and this file is read through Python. "
                 "Store it with sqlminer load first."

@@ -3,7 +3,7 @@ from importlib.util import find_spec
 
 import pytest
 from databases import DuckDB, Postgres, Spark, shop_tables
-from servers import free_port, postgres_programs, postgres_server, spark_session
+from servers import free_port, postgres_programs, postgres_server, require, spark_session
 
 
 def with_shop(database):
@@ -15,8 +15,7 @@ def with_shop(database):
 
 @pytest.fixture(scope="session")
 def postgres():
-    if not (postgres_programs() and find_spec("psycopg")):
-        pytest.skip("no server: PostgreSQL or psycopg is not installed")
+    require("PostgreSQL", postgres_programs(), find_spec("psycopg"))
     import psycopg
 
     with (
@@ -28,8 +27,7 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def spark():
-    if not (shutil.which("java") and find_spec("pyspark")):
-        pytest.skip("no server: Java or pyspark is not installed")
+    require("Spark", shutil.which("java"), find_spec("pyspark"))
     port = free_port()
     with spark_session(connect_port=port) as session:
         session.conf.set("spark.sql.shuffle.partitions", 3)

@@ -3,7 +3,7 @@
 import duckdb
 import pytest
 from databases import assert_same, mine_both
-from support import random_baskets, store
+from support import SAMPLES, random_baskets, store
 
 import sqlminer
 from sqlminer.mining import counting
@@ -40,8 +40,49 @@ def test_long_baskets_and_transposed_bitmaps(database, reference, monkeypatch):
     assert mine_both(database, reference, min_count=40, max_length=3).summary.levels[2]["frequent"] > 5
 
 
-def test_top(database, reference):
-    assert mine_both(database, reference, **SHOP, top=10, max_length=2).summary.rules >= 10
+def test_order_line_options_together(database, reference):
+    filters = {
+        "where": "price > 1.5",
+        "basket_where": "quantity >= 2",
+        "quantity": "quantity",
+        "exclude": "Brie",
+    }
+    articles = {"catalog": "catalog", "label": "name", "group": "category"}
+    split = {"by": "NULLIF(store, 'Harbour')", "value": "quantity * price"}
+    found = mine_both(
+        database, reference, **SHOP, **filters, **articles, **split, min_support="4%", max_length=2
+    )
+    assert len(found.summary.audit) >= 5
+    assert None in [segment for (segment,) in found.rules.select("segment").fetchall()]
+    assert_same(*(sqlminer.bundles(side.db, limit=3) for side in (database, reference)))
+
+
+def test_top_with_a_composite_key_and_a_roll_up(database, reference):
+    options = {"basket": ["store", "day", "order_id"], "catalog": "catalog", "roll_up": "category"}
+    assert mine_both(database, reference, **SHOP | options, top=10, max_length=2).summary.rules >= 10
+
+
+def test_a_constraint_on_a_rare_item(database, reference):
+    found = mine_both(
+        database,
+        reference,
+        **SHOP,
+        label="name",
+        consequent="Gin",
+        min_confidence=0.1,
+        min_count=30,
+        max_length=2,
+    )
+    assert found.summary.rules
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=getattr(pytest.mark, name)) for name in ("postgres", "spark")]
+)
+@pytest.mark.parametrize("options", [{"source": SAMPLES / "shop.csv"}, {**SHOP, "layout": "list"}])
+def test_files_and_other_layouts_are_refused(request, name, options):
+    with pytest.raises(sqlminer.InputError, match="on DuckDB only"):
+        sqlminer.mine(request.getfixturevalue(name).db, **options)
 
 
 @pytest.mark.parametrize(
@@ -69,6 +110,7 @@ def test_commands(database, reference, tmp_path):
             "evaluate": duckdb.read_parquet(str(folder / "evaluation.parquet")).fetchall(),
             "profile": vars(sqlminer.profile(db, **SHOP)),
             "rules": sqlminer.rules(db, item=item, where="lift > 1.5", sort="rule", all=True),
+            "baskets": vars(sqlminer.rule_baskets(db, 1)),
             "bundles": sqlminer.bundles(db),
             "recommend": sqlminer.recommend(db, item),
             "export": duckdb.read_parquet(str(folder / "offers.parquet")).fetchall(),

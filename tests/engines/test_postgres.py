@@ -14,7 +14,7 @@ from support import cli, command, random_baskets, store
 
 import sqlminer
 
-psycopg = pytest.importorskip("psycopg", reason="no server: psycopg is not installed")
+psycopg = pytest.importorskip("psycopg")
 pytestmark = pytest.mark.postgres
 _numbers = count()
 SETTINGS = "SELECT name, setting FROM pg_settings WHERE name NOT LIKE 'plpgsql.%'"

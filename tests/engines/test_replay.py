@@ -56,15 +56,22 @@ def test_replay_replaces_only_our_tables(database, tmp_path):
 @pytest.mark.parametrize(
     "options",
     [
-        {"top": 30},
+        {
+            "top": 30,
+            "by": "store",
+            "catalog": "catalog",
+            "group": "category",
+            "label": "name",
+            "quantity": "quantity",
+        },
         {"min_count": 25, "strategy": "sample"},
         {"min_count": 25, "strategy": "dynamic", "parts": 3},
     ],
     ids=str,
 )
 def test_replay_of_searches_and_slices(duck, tmp_path, monkeypatch, options):
-    monkeypatch.setattr(levels, "_CANDIDATES_PER_SLICE", 100)
-    sqlminer.mine(duck.db, **SHOP, sql_out=tmp_path / "run.sql", max_length=4, **options)
+    monkeypatch.setattr(levels, "_CANDIDATES_PER_SLICE", 400)
+    sqlminer.mine(duck.db, **SHOP, sql_out=tmp_path / "run.sql", max_length=3, **options)
     expected = tables(duck, "mining")
     duck.sql("DROP SCHEMA mining CASCADE")
     duck.sql("CREATE OR REPLACE TABLE order_lines AS FROM order_lines ORDER BY hash(order_id, name)")
@@ -84,6 +91,20 @@ def test_a_bad_path_is_refused_before_any_work(tmp_path, target):
     db = shop_file(tmp_path / "shop.duckdb", ["ab", "ab"])
     assert "--sql-out" in cli("run", "--db", db, "--sql-out", tmp_path / target, code=2).stderr
     assert duckdb.connect(db).sql("SELECT table_name FROM duckdb_tables()").fetchall() == [("transactions",)]
+
+
+@pytest.mark.parametrize("text", ["basket;item\n1;Öl\n1;b\n2;Öl\n2;b\n", "Öl,b,c\n1,1,0\n1,1,1\n0,1,0\n"])
+def test_a_file_is_replayed_unless_python_has_to_read_it(duck, tmp_path, text):
+    script, file = tmp_path / "run.sql", tmp_path / "lines.csv"
+    file.write_text(text, encoding="cp1252")
+    with pytest.raises(sqlminer.InputError, match="sqlminer load"):
+        sqlminer.mine(duck.db, source=file, encoding="cp1252", sql_out=script)
+    file.write_text(text, encoding="utf-8")
+    assert sqlminer.mine(duck.db, source=file, sql_out=script).summary.rules
+    expected = tables(duck, "mining")
+    duck.sql("DROP SCHEMA mining CASCADE")
+    assert duck.play(script) is None
+    assert_same(tables(duck, "mining"), expected)
 
 
 def test_a_frame_is_refused(tmp_path):

@@ -14,7 +14,7 @@ from support import command, random_baskets, store
 
 import sqlminer
 
-client = pytest.importorskip("sqlminer.engines.spark.client", reason="no server: pyspark is not installed")
+client = pytest.importorskip("sqlminer.engines.spark.client")
 pytestmark = pytest.mark.spark
 SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
 

@@ -43,9 +43,7 @@ def everything_about(error):
     ],
 )
 def test_secrets_stay_out_of_errors(url, tmp_path, monkeypatch, capfd):
-    pytest.importorskip(
-        "pyspark" if url.startswith("sc:") else "psycopg", reason="no server: its driver is missing"
-    )
+    pytest.importorskip("pyspark" if url.startswith("sc:") else "psycopg")
     monkeypatch.chdir(tmp_path)
     url = url.format(secret=SECRET, here=f"127.0.0.1:{free_port()}")
     for db in (url, Path(url)):

@@ -12,6 +12,7 @@ DORMANT = OWNER_MARK + "empty since the last run, and kept for its grants and vi
 READING_SETTINGS = {
     "jit": "off",  # compiling a step takes longer than running it
     "extra_float_digits": "1",
+    "DateStyle": "ISO",
 }
 MINING_SETTINGS = READING_SETTINGS | {
     # Row counts after UNNEST are wild guesses, and a nested loop or a sort on a wrong one never ends.

@@ -9,7 +9,10 @@ from sqlminer.names import quote
 
 
 def copy_statement(query: str, types: Mapping[str, str]) -> str:
-    columns = ", ".join(_departing(quote(name), kind) for name, kind in types.items())
+    columns = ", ".join(
+        f"TO_JSON(CAST({quote(name)} AS TEXT[]))" if kind.endswith("[]") else f"CAST({quote(name)} AS TEXT)"
+        for name, kind in types.items()
+    )
     return f"COPY (SELECT {columns} FROM (\n{query}\n) AS copied) TO STDOUT (FORMAT csv, HEADER)"
 
 
@@ -30,14 +33,6 @@ def load(receiver: DuckDBEngine, name: str, file: Path, types: Mapping[str, str]
             f"list_transform({values}, lambda v: {value}){'' if is_list else '[1]'} AS {quote(column)}"
         )
     receiver.execute(f"CREATE TABLE {quote(name)} AS SELECT {', '.join(columns)} FROM {rows}", [str(file)])
-
-
-def _departing(column: str, kind: str) -> str:
-    # JSON writes dates in one form, whatever DateStyle says.
-    is_dated = kind.startswith(("DATE", "TIMESTAMP"))
-    if kind.endswith("[]"):
-        return f"TO_JSON({column})" if is_dated else f"TO_JSON(CAST({column} AS TEXT[]))"
-    return f"TO_JSON({column}) #>> '{{}}'" if is_dated else f"CAST({column} AS TEXT)"
 
 
 def _fitting_decimal(receiver: DuckDBEngine, numbers: str, file: Path) -> str:
