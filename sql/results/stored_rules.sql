@@ -1,4 +1,3 @@
-{% from "macros.sql" import ratio %}
 {% from "results/segment.sql" import segment_column, segment_join %}
 -- The result table `stored_rules`: all that the views on the rules cannot work out from one row.
 WITH identified AS (
@@ -8,18 +7,12 @@ WITH identified AS (
         rules.antecedent,
         rules.consequent,
         rules.count,
-        {% if inherited %}
-        COALESCE(inherited.confidence >= {{ ratio("rules.count", "rules.antecedent_count") }}, FALSE) AS is_redundant
-        {% else %}
-        FALSE AS is_redundant
-        {% endif %}
+        redundant.itemset IS NOT NULL AS is_redundant
     FROM {{ rules }} AS rules
     INNER JOIN {{ numbered }} AS whole ON rules.itemset = whole.id
     INNER JOIN {{ numbered }} AS consequent ON rules.consequent = consequent.id
-    {% if inherited %}
-    LEFT JOIN {{ inherited }} AS inherited
-        ON rules.itemset = inherited.itemset AND rules.consequent = inherited.consequent
-    {% endif %}
+    LEFT JOIN (SELECT itemset, consequent FROM {{ judged }} AS judged WHERE is_redundant) AS redundant
+        ON rules.itemset = redundant.itemset AND rules.consequent = redundant.consequent
 )
 
 SELECT

@@ -1,15 +1,20 @@
 {% from "macros.sql" import ratio %}
--- Reads the rules of {{ size - 1 }} items and what they inherited. Returns itemset, consequent, confidence for
--- level {{ size }}: the best confidence of any more general rule, handed up along the links.
-SELECT links.itemset, below.consequent, MAX(below.confidence) AS confidence
+-- Reads the rules of {{ size }} items and this step's rows for the level below. Returns itemset, consequent,
+-- best, is_redundant: the best confidence of that rule or any more general one, handed up along the links.
+SELECT
+    itemset,
+    consequent,
+    GREATEST(MAX(own), MAX(inherited)) AS best,
+    MAX(inherited) >= MAX(own) AS is_redundant
 FROM (
-    SELECT itemset, consequent, {{ ratio("count", "antecedent_count") }} AS confidence
+    SELECT itemset, consequent, {{ ratio("count", "antecedent_count") }} AS own, CAST(NULL AS DOUBLE) AS inherited
     FROM {{ rules }} AS rules
-    WHERE size = {{ size - 1 }}
-    {% if inherited %}
+    WHERE size = {{ size }}
+    {% if below %}
     UNION ALL
-    SELECT itemset, consequent, confidence FROM {{ inherited }} AS inherited
+    SELECT links.itemset, below.consequent, NULL, below.best
+    FROM {{ below }} AS below
+    INNER JOIN {{ links }} AS links ON below.itemset = links.subset
     {% endif %}
-) AS below
-INNER JOIN {{ links }} AS links ON below.itemset = links.subset
-GROUP BY links.itemset, below.consequent
+) AS confidences
+GROUP BY itemset, consequent

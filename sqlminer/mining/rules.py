@@ -58,12 +58,10 @@ def selected(session: Session, lattice: Lattice, confident: Relation, wanted: Ru
     )
 
 
-def inherited_confidence(session: Session, lattice: Lattice, rules: Table) -> Table | None:
-    """For each possible rule, the best confidence of a more general one. It decides redundancy."""
+def judge_redundancy(session: Session, lattice: Lattice, rules: Table) -> Table:
+    """`itemset, consequent, is_redundant`, with a row for every rule."""
     tables: list[Table] = []
-    for size in range(3, len(lattice.levels) + 1 if rules.rows else 0):
+    for size, links in lattice.links.items():
         below = tables[-1] if tables else None
-        tables.append(
-            session.table("rules/general", rules=rules, links=lattice.links[size], inherited=below, size=size)
-        )
-    return union(tables) if tables else None
+        tables.append(session.table("rules/general", rules=rules, links=links, below=below, size=size))
+    return union(tables)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from sqlminer.engines.base import ResultTable
 from sqlminer.mining.job import Mined
-from sqlminer.mining.rules import inherited_confidence
+from sqlminer.mining.rules import judge_redundancy
 from sqlminer.options import Options
 from sqlminer.results.schema import FORMAT_VERSION, TABLES, described
 from sqlminer.session import Session, Table
@@ -37,7 +37,7 @@ def result_tables(session: Session, lines: Lines, mined: Mined, started: float) 
     stored = {
         "numbered": numbered,
         "rules": mined.rules,
-        "inherited": inherited_confidence(session, lattice, mined.rules),
+        "judged": judge_redundancy(session, lattice, mined.rules),
         "captions": captions,
         "revenue": mined.revenue,
         "counts": session.inline("items/labelled", counts=mined.census.counts, labels=lines.labels),
