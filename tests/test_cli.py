@@ -47,9 +47,8 @@ def test_listing_filters_sorts_and_counts_the_rest(shop):
             sqlminer.rules(shop, **bad)
 
 
-@pytest.mark.parametrize("baskets", [20, 400])
-def test_the_summary_shows_the_head_of_the_full_list(baskets, tmp_path, monkeypatch):
-    monkeypatch.setattr(listing, "_LEADING", 12)
+@pytest.mark.parametrize("baskets", [20, 400, 4000])
+def test_the_summary_shows_the_head_of_the_full_list(baskets, tmp_path):
     db = shop_file(tmp_path / "shop.duckdb", random_baskets(1, baskets))
     sqlminer.mine(db, min_count=2)
     with open_results(db, "mining") as stored:

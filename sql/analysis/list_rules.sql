@@ -21,7 +21,9 @@ ORDER BY
     {% if sort %}
     {{ sort | quote }} {{ "ASC" if ascending else "DESC" }} NULLS LAST,
     {% else %}
-    is_redundant, is_significant DESC,
+    is_redundant, is_significant DESC, LEN(consequent) > 1,
+    -- The consequents take turns, or one habit's many variants would fill the list.
+    ROW_NUMBER() OVER (PARTITION BY is_redundant, consequent ORDER BY lift DESC, count DESC, rule_id),
     {% endif %}
     lift DESC, count DESC, rule_id
 {% if limit %}

@@ -12,8 +12,6 @@ from sqlminer.results.stored import Record, Stored
 from sqlminer.session import Relation
 
 _LOWEST_FIRST = {"fisher_p", "adjusted_p", "rule_id", "rule", "segment", "imbalance"}
-# How many rules a run's summary tests before it falls back on testing them all.
-_LEADING = 200
 
 
 @dataclass(frozen=True)
@@ -65,19 +63,12 @@ def best_rules(stored: Stored, limit: int) -> list[Record]:
     """
     session = stored.session
     leading = session.table(
-        "analysis/leading_rules", stored_rules=stored.table("stored_rules"), most=_LEADING
+        "analysis/leading_rules", stored_rules=stored.table("stored_rules"), most=limit
     )
-    columns = session.engine.columns(leading.sql)
-    context = {
-        "stored_rules": leading,
-        "segmented": stored.segmented,
-        "labelled": "caption" in columns,
-        "valued": "value" in columns,
-        "family": stored.run["rules"],
-    }
+    context = stored.view_context(leading)
     views = session.inline("results/rules", **context), session.inline("results/rule_measures", **context)
     best = _listed(stored, *views, limit, {}).rules
-    if leading.rows < stored.run["rules"] and not all(rule["is_significant"] for rule in best):
+    if len(best) < limit or not all(rule["is_significant"] for rule in best):
         best = list_rules(stored, limit=limit).rules
     measures = _measure_names(stored)
     return [{name: value for name, value in rule.items() if name not in measures} for rule in best]

@@ -11,9 +11,11 @@ from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.errors import SqlminerError
 from sqlminer.names import quote
 from sqlminer.options import one_of
+from sqlminer.results.schema import VIEWS
 from sqlminer.results.stored import Stored, open_results
 from sqlminer.results.summary import Summary
 from sqlminer.session import Session
+from sqlminer.templates import render
 
 _COPIED_AT_ONCE = ("rules", "itemsets")
 
@@ -89,5 +91,15 @@ class Result:
         return duckdb.connect()
 
     def _copy(self, stored: Stored, name: str) -> None:
-        stored.session.engine.copy_to(self._local, name, f"SELECT * FROM {stored.table(name)}")
-        self._copied.add(name)
+        if name in self._copied:
+            return
+        if name not in (*VIEWS, "stored_rules"):
+            stored.session.engine.copy_to(self._local, name, f"SELECT * FROM {stored.table(name)}")
+            self._copied.add(name)
+            return
+        # The views are made anew, which is quicker than copying their texts and measures.
+        stored.session.engine.copy_to(self._local, "stored_rules", f"SELECT * FROM {stored.table('stored_rules')}")
+        context = stored.view_context("stored_rules")
+        for view in VIEWS:
+            self._local.execute(f"CREATE VIEW {view} AS {render(f'results/{view}', 'duckdb', **context)}")
+        self._copied.update(VIEWS, ["stored_rules"])

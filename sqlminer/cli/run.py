@@ -49,7 +49,7 @@ def run(db: OptionalDb = None, json: Json = False, **given: Any) -> None:
         return
     show_rules(best)
     if more := summary.rules - len(best):
-        show("", f"These are the strongest that no simpler rule explains. {more:,} more: see sqlminer rules.")
+        show("", f"The strongest rules for each item come first. {more:,} more: see sqlminer rules.")
 
 
 def _show_progress(progress: Progress) -> None:

@@ -8,12 +8,10 @@ from sqlminer.engines.base import ResultTable
 from sqlminer.mining.job import Mined
 from sqlminer.mining.rules import judge_redundancy
 from sqlminer.options import Options
-from sqlminer.results.schema import FORMAT_VERSION, TABLES, described
+from sqlminer.results.schema import FORMAT_VERSION, TABLES, VIEWS, described, view_context
 from sqlminer.session import Session, Table
 from sqlminer.sources import Lines
 from sqlminer.version import __version__
-
-_VIEWS = ("rules", "rule_measures", "rule_items", "cross_sell")
 
 
 def names_written(options: Options) -> list[str]:
@@ -48,14 +46,6 @@ def result_tables(session: Session, lines: Lines, mined: Mined, started: float) 
             [astuple(work) for work in lattice.work],
         ),
     }
-    viewed = {
-        "stored_rules": session.engine.sibling(options.into, "stored_rules"),
-        "segmented": bool(options.by),
-        "labelled": bool(captions),
-        "valued": bool(mined.revenue),
-        "most": options.cross_sell,
-        "family": mined.rules.rows,
-    }
     copied = {"audit": lines.audit, "run": _run_row(session, lines, mined, started)}
     optional = {
         "segment": options.by,
@@ -64,13 +54,15 @@ def result_tables(session: Session, lines: Lines, mined: Mined, started: float) 
         "missed_value": options.value,
     }
     absent = [column for column, reason in optional.items() if not reason]
+    stored_rules = session.engine.sibling(options.into, "stored_rules")
+    viewed = view_context(stored_rules, optional.keys() - absent, mined.rules.rows, options.cross_sell)
     tables = []
     for name in names_written(options):
         if name in copied:
             select = session.select("copy", relation=copied[name])
         else:
-            select = session.select(f"results/{name}", **(viewed if name in _VIEWS else stored))
-        tables.append(described(name, select, name in _VIEWS, absent))
+            select = session.select(f"results/{name}", **(viewed if name in VIEWS else stored))
+        tables.append(described(name, select, name in VIEWS, absent))
     return tables
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from sqlminer.engines.base import ResultTable
 
 FORMAT_VERSION = 1
+VIEWS = ("rules", "rule_measures", "rule_items", "cross_sell")
 # Only some runs have these.
 OPTIONAL_COLUMNS = ("segment", "caption", "value", "missed_value")
 
@@ -155,3 +156,15 @@ def described(name: str, select: str, is_view: bool = False, absent: Collection[
     comment, shared, own = TABLES[name]
     columns = {column: _SHARED[column] for column in shared.split() if column not in absent}
     return ResultTable(name, select, comment, columns | own, is_view)
+
+
+def view_context(stored_rules: object, columns: Collection[str], rules: int, cross_sell: int) -> dict[str, object]:
+    """What the steps of the VIEWS need, for `stored_rules` with these of the optional columns."""
+    return {
+        "stored_rules": stored_rules,
+        "segmented": "segment" in columns,
+        "labelled": "caption" in columns,
+        "valued": "value" in columns,
+        "family": rules,
+        "most": cross_sell,
+    }

@@ -9,7 +9,7 @@ from sqlminer import options
 from sqlminer.engines import Access, open_engine
 from sqlminer.errors import InputError
 from sqlminer.names import listing, suggestion
-from sqlminer.results.schema import FORMAT_VERSION
+from sqlminer.results.schema import FORMAT_VERSION, view_context
 from sqlminer.session import Session
 
 Record = dict[str, Any]
@@ -47,6 +47,11 @@ class Stored:
         """What every answer from these results should come with."""
         preview = "These results are approximate: all counts are those of a sample."
         return [preview] if self.run["approximate"] else []
+
+    def view_context(self, stored_rules: object) -> dict[str, object]:
+        """For making the views anew on a copy or a part of `stored_rules`."""
+        columns = self.session.engine.columns(self.table("stored_rules"))
+        return view_context(stored_rules, columns, self.run["rules"], self.options["cross_sell"])
 
     def table(self, name: str) -> str:
         """The SQL name of a result table."""

@@ -1,0 +1,62 @@
+"""Results of every released format open in every command, and in older DuckDB drivers."""
+
+import json
+import os
+import subprocess
+import sys
+
+import duckdb
+import pytest
+from freeze_results import FOLDER
+from support import SAMPLES, cli
+
+import sqlminer
+from sqlminer.results.schema import FORMAT_VERSION
+
+
+def thawed(version, folder):
+    with duckdb.connect(str(folder / "old.duckdb")) as connection:
+        connection.execute((FOLDER / f"format_{version}.sql").read_text(encoding="utf-8"))
+    return folder / "old.duckdb"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize(("into", "segment", "rules"), [("mining", None, 12), ("by_store", "store 0", 24)])
+def test_every_command_opens_frozen_results(version, into, segment, rules, tmp_path):
+    db = thawed(version, tmp_path)
+    assert len(json.loads(cli("rules", "--db", db, "--into", into, "--all", "--limit", 0, "--json").stdout)) == rules
+    assert len(sqlminer.rule_baskets(db, 1, into=into).baskets) == 40 * 12 // rules
+    assert ["milk", "tea"] in [bundle["items"] for bundle in sqlminer.bundles(db, into=into)]
+    assert [offer["item"] for offer in sqlminer.recommend(db, "tea", into=into, segment=segment)] == ["milk", "jam"]
+    assert sqlminer.recommend_carts(db, "transactions", into=into).served == 40
+    assert sqlminer.evaluate(db, "transactions", into=into).statuses["held"] == rules
+    for suffix in ("csv", "parquet", "json", "xlsx", "pmml"):
+        assert sqlminer.export(db, tmp_path / f"rules.{suffix}", into=into, segment=segment).rows == 12
+    sqlminer.report(db, tmp_path / "report.html", into=into)
+    assert "jam" in (tmp_path / "report.html").read_text(encoding="utf-8").lower()
+    assert sqlminer.mine(db, into=into, min_count=50).summary.rules == 2
+
+
+def test_a_newer_format_is_neither_read_nor_replaced(tmp_path):
+    db = thawed(1, tmp_path)
+    with duckdb.connect(str(db)) as connection:
+        connection.execute("UPDATE mining.run SET format_version = 99")
+    for name in ("rules", "run"):
+        assert "format 99" in cli(name, "--db", db, code=2).stderr
+
+
+def test_a_new_file_opens_in_duckdb_1_4(tmp_path):
+    folder = os.environ.get("SQLMINER_TEST_OLD_DUCKDB")
+    if not folder:
+        pytest.skip("SQLMINER_TEST_OLD_DUCKDB does not name a folder with DuckDB 1.4 installed")
+    db = tmp_path / "new.duckdb"
+    result = sqlminer.mine(db, source=SAMPLES / "shop.csv", min_count=40, by="store", value="price")
+    reading = """if True:
+        import duckdb, sys
+        connection = duckdb.connect(sys.argv[1], read_only=True)
+        for name in sys.argv[2:]:
+            print(duckdb.__version__[:3], len(connection.sql(f"FROM mining.{name}").fetchall()))"""
+    names = ["rules", "rule_measures", "rule_items", "cross_sell", "itemsets", "run"]
+    environment = os.environ | {"PYTHONPATH": folder}
+    lines = subprocess.check_output([sys.executable, "-c", reading, db, *names], env=environment, text=True)
+    assert lines.splitlines() == [f"1.4 {len(result.table(name))}" for name in names]
