@@ -27,3 +27,16 @@ CAST({{ count }} AS DOUBLE) * {{ baskets }} / NULLIF(CAST({{ antecedent_count }}
 CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
     >= CAST({{ antecedent_count }} AS DECIMAL(38, 0)) * {{ consequent_count }} * {{ fraction[0] }}
 {%- endmacro %}
+
+{# One end of the 95% Wilson interval for `count` of `total`. `sign` is "-" or "+". #}
+{% macro wilson(count, total, sign) -%}
+{% set z = "CAST(1.959963984540054 AS DOUBLE)" -%}
+({{ count }} + {{ z }} * ({{ z }} / 2
+    {{ sign }} SQRT(CAST({{ count }} AS DOUBLE) * ({{ total }} - {{ count }}) / {{ total }} + {{ z }} * {{ z }} / 4)))
+    / ({{ total }} + {{ z }} * {{ z }})
+{%- endmacro %}
+
+{# Rules in order of the lift that they are sure of, so that a lucky few baskets do not lead. #}
+{% macro strongest_first(lift) -%}
+{{ wilson("count", "antecedent_count", "-") }} * antecedent_count / count * ({{ lift }}) DESC, rule_id
+{%- endmacro %}

@@ -25,7 +25,8 @@ def test_imports_run_one_way():
         (str(module.relative_to(ROOT)), layer)
         for module in MODULES
         for layer in imported_layers(module)
-        if LAYERS.index(layer) < LAYERS.index(module.relative_to(ROOT / "sqlminer").parts[0].removesuffix(".py"))
+        if LAYERS.index(layer)
+        < LAYERS.index(module.relative_to(ROOT / "sqlminer").parts[0].removesuffix(".py"))
     ]
     assert upward == []
 
@@ -33,4 +34,8 @@ def test_imports_run_one_way():
 def test_every_step_is_used():
     steps = sorted((ROOT / "sql").rglob("*.sql"))
     text = "".join(path.read_text() for path in MODULES + steps)
-    assert [step.name for step in steps if not any(f"{before}{step.stem}{after}" in text for before in '/"' for after in '".')] == []
+    assert [
+        step.name
+        for step in steps
+        if not any(f"{before}{step.stem}{after}" in text for before in '/"' for after in '".')
+    ] == []

@@ -20,7 +20,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def normal(text):
     """Without what changes from run to run, or with the width of a column."""
     text = re.sub(r"\d+\.\d+ s\b", "some s", text)
-    return "".join(re.sub(r"-{2,}", "--", " ".join(line.split())) + "\n" for line in text.strip().splitlines())
+    return "".join(
+        re.sub(r"-{2,}", "--", " ".join(line.split())) + "\n" for line in text.strip().splitlines()
+    )
 
 
 def run_console(block, folder):

@@ -24,10 +24,16 @@ def thawed(version, folder):
 @pytest.mark.parametrize(("into", "segment", "rules"), [("mining", None, 12), ("by_store", "store 0", 24)])
 def test_every_command_opens_frozen_results(version, into, segment, rules, tmp_path):
     db = thawed(version, tmp_path)
-    assert len(json.loads(cli("rules", "--db", db, "--into", into, "--all", "--limit", 0, "--json").stdout)) == rules
+    assert (
+        len(json.loads(cli("rules", "--db", db, "--into", into, "--all", "--limit", 0, "--json").stdout))
+        == rules
+    )
     assert len(sqlminer.rule_baskets(db, 1, into=into).baskets) == 40 * 12 // rules
-    assert ["milk", "tea"] in [bundle["items"] for bundle in sqlminer.bundles(db, into=into)]
-    assert [offer["item"] for offer in sqlminer.recommend(db, "tea", into=into, segment=segment)] == ["milk", "jam"]
+    assert sqlminer.bundles(db, into=into)[0]["items"] == ["jam", "milk", "tea"]
+    assert [offer["item"] for offer in sqlminer.recommend(db, "tea", into=into, segment=segment)] == [
+        "milk",
+        "jam",
+    ]
     assert sqlminer.recommend_carts(db, "transactions", into=into).served == 40
     assert sqlminer.evaluate(db, "transactions", into=into).statuses["held"] == rules
     for suffix in ("csv", "parquet", "json", "xlsx", "pmml"):

@@ -1,5 +1,5 @@
-{% from "macros.sql" import lift %}
-{% set strongest = lift("count", "antecedent_count", "consequent_count", "baskets") ~ " DESC, count DESC, rule_id" %}
+{% from "macros.sql" import lift, strongest_first %}
+{% set strongest = strongest_first(lift("count", "antecedent_count", "consequent_count", "baskets")) %}
 -- Reads the stored rules. Returns the {{ most }} that head list_rules.sql, provided that they are significant.
 SELECT stored.*
 FROM {{ stored_rules }} AS stored

@@ -1,6 +1,6 @@
 {% from "tuning.sql" import spread %}
 -- Reads the holders of the level below and of the items. Returns itemset, basket, value for level {{ size }}.
-SELECT level.id AS itemset, below.basket, below.value + item.value AS value
+SELECT level.id AS itemset, below.basket, CAST(below.value + item.value AS DECIMAL(18, 6)) AS value
 FROM {{ spread(below) }} AS below
 INNER JOIN (SELECT id, prefix, last_item FROM {{ itemsets }} AS itemsets WHERE size = {{ size }}) AS level
     ON below.itemset = level.prefix

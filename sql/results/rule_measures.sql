@@ -1,4 +1,4 @@
-{% from "macros.sql" import ratio %}
+{% from "macros.sql" import wilson %}
 {% from "results/fisher.sql" import fisher_tests %}
 -- The result view `rule_measures`. Each rule is a table of four counts:
 --                consequent   not
@@ -48,8 +48,6 @@ adjusted AS (
     ) AS ranked
 )
 
-{% set z = "CAST(1.959963984540054 AS DOUBLE)" %}
-{% set spread = z ~ " * SQRT(a * b / (a + b) + " ~ z ~ " * " ~ z ~ " / 4)" %}
 SELECT
     rule_id,
     {{ "segment," if segmented else "" }}
@@ -67,11 +65,8 @@ SELECT
         AS chi_squared,
     adjusted.fisher_p,
     adjusted.adjusted_p,
-    -- The 95% Wilson interval.
-    (a + {{ z }} * {{ z }} / 2 - {{ spread }})
-        / (a + b + {{ z }} * {{ z }}) AS confidence_low,
-    CASE WHEN b = 0 THEN 1 ELSE (a + {{ z }} * {{ z }} / 2 + {{ spread }})
-        / (a + b + {{ z }} * {{ z }}) END AS confidence_high,
+    {{ wilson("a", "(a + b)", "-") }} AS confidence_low,
+    CASE WHEN b = 0 THEN 1 ELSE {{ wilson("a", "(a + b)", "+") }} END AS confidence_high,
     is_redundant{{ ", value, missed_value" if valued else "" }}
 FROM cells
 LEFT JOIN adjusted

@@ -62,9 +62,7 @@ def best_rules(stored: Stored, limit: int) -> list[Record]:
     are significant even then, they head the full list too.
     """
     session = stored.session
-    leading = session.table(
-        "analysis/leading_rules", stored_rules=stored.table("stored_rules"), most=limit
-    )
+    leading = session.table("analysis/leading_rules", stored_rules=stored.table("stored_rules"), most=limit)
     context = stored.view_context(leading)
     views = session.inline("results/rules", **context), session.inline("results/rule_measures", **context)
     best = _listed(stored, *views, limit, {}).rules

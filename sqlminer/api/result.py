@@ -98,7 +98,9 @@ class Result:
             self._copied.add(name)
             return
         # The views are made anew, which is quicker than copying their texts and measures.
-        stored.session.engine.copy_to(self._local, "stored_rules", f"SELECT * FROM {stored.table('stored_rules')}")
+        stored.session.engine.copy_to(
+            self._local, "stored_rules", f"SELECT * FROM {stored.table('stored_rules')}"
+        )
         context = stored.view_context("stored_rules")
         for view in VIEWS:
             self._local.execute(f"CREATE VIEW {view} AS {render(f'results/{view}', 'duckdb', **context)}")

@@ -19,7 +19,7 @@ def rules(
     where: str | None = None,
     all: bool = False,
 ) -> list[Record]:
-    """Stored rules with their measures: significant ones first, the consequents taking turns by lift.
+    """Stored rules with their measures: significant ones first, the consequents taking turns.
 
     A rule must hold every `item`. Redundant rules are listed only with `all`. A `limit` of None or 0
     lists them all.

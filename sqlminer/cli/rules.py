@@ -22,7 +22,7 @@ def rules(
     ] = None,
     sort: Annotated[
         str | None,
-        typer.Option("--sort", metavar="COL", help="Any measure. Default: significant ones, by lift."),
+        typer.Option("--sort", metavar="COL", help="Any measure. Default: the strongest for each item."),
     ] = None,
     limit: Annotated[
         int | None,

@@ -158,7 +158,9 @@ def described(name: str, select: str, is_view: bool = False, absent: Collection[
     return ResultTable(name, select, comment, columns | own, is_view)
 
 
-def view_context(stored_rules: object, columns: Collection[str], rules: int, cross_sell: int) -> dict[str, object]:
+def view_context(
+    stored_rules: object, columns: Collection[str], rules: int, cross_sell: int
+) -> dict[str, object]:
     """What the steps of the VIEWS need, for `stored_rules` with these of the optional columns."""
     return {
         "stored_rules": stored_rules,
