@@ -117,7 +117,7 @@ class Options:
     encoding: str | None = _option(SOURCE, "NAME", "A text file's encoding. Default: UTF-8.")
     sheet: str | None = _option(SOURCE, "NAME", "The sheet of a workbook.")
     header: str | None = _option(
-        SOURCE, "yes|no", "Whether a list file has column names. Default: recognised.", one_of(("yes", "no"))
+        SOURCE, "yes|no", "Whether a text file has column names. Default: recognised.", one_of(("yes", "no"))
     )
     decimal: str | None = _option(SOURCE, ".|,", "The decimal mark. Default: recognised.", one_of((".", ",")))
     item_separator: str | None = _option(SOURCE, "CHAR", "Between the items in a cell. Default: recognised.")

@@ -4,3 +4,7 @@ SELECT CAST('used' AS VARCHAR) AS reason, total - {{ reasons | join(" - ") }} AS
 UNION ALL
 SELECT '{{ reason }}', {{ reason }} FROM {{ tally }} AS tally WHERE {{ reason }} > 0
 {% endfor %}
+{% if totals %}
+UNION ALL
+SELECT 'totals', {{ totals }}
+{% endif %}

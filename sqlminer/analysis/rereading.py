@@ -22,6 +22,8 @@ def read_again(stored: Stored, given: Record) -> Lines:
         for name, value in stored.options.items()
         if name in READING and not (is_other and name in _SOURCE)
     }
+    if stored.options.get("layout") == "attributes":
+        inherited["layout"] = "attributes"  # no other layout has such items, and this one never shows
     return read_lines(stored.session, Options.read(inherited | given | {"into": stored.schema}))
 
 

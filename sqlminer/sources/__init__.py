@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import replace
 from typing import Any
 
 from sqlminer.options import Options
@@ -36,15 +35,12 @@ def read_lines(session: Session, options: Options) -> Lines:
         if options.catalog is not None:
             wanted = [*options.item, *(name for _, name in fact_options(options))]
             catalog = _open(reading, options.catalog, "--catalog", wanted)
-        given = to_transactions(reading, source, asked.columns(source), asked.unnetted(source))
-        paths = {
-            name: absolute(value)
-            for name in ("source", "catalog")
-            if is_file(value := getattr(options, name))
-        }
-        default = {"source": source.name} if options.source is None and options.query is None else {}
-        recognised: dict[str, Any] = given.recognised | paths | default
-        reading.options = replace(options, **recognised)
+        given = to_transactions(reading, source, asked.needed(source))
+        for name in ("source", "catalog"):
+            if is_file(path := getattr(options, name)):
+                reading.recognise(**{name: absolute(path)})
+        if options.source is None and options.query is None:
+            reading.recognise(source=source.name)
         return order_lines(reading, given, asked, catalog)
 
 

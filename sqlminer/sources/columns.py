@@ -17,11 +17,14 @@ BASKET = re.compile(
 ITEM = re.compile(f"(item|product|article|material|artikel|produkt|sku){_KEY}?|stockcode|matnr|ean|gtin")
 # These stand for the item only where no column has one of the names above.
 ITEM_NAME = re.compile("(item|product|article|artikel|produkt)(name|description|bezeichnung)")
-ITEMS = re.compile("items|products|articles|produkte|waren|skus|itemset|(item|product|artikel|produkt)liste?")
+ITEMS = re.compile(
+    "items|products|articles|baskets|transactions|produkte|waren|skus|itemset|(item|product|artikel|produkt)liste?"
+)
 NUMBERED_ITEM = re.compile(r"(items?|product|article|artikel|produkt|sku)\d+")
 ROW_ID = re.compile(f"{_KEY}|index|row|unnamed0|column0*1?")
-IDENTIFIER = re.compile(f".*{_KEY}|.*(zip|plz|phone)|{BASKET.pattern}|{ITEM.pattern}")
 QUANTITY = re.compile("(order|line|lineitem|bestell)?(quantity|qty|menge)|anzahl|kwmeng|fkimg")
+_OTHER_LAYOUTS = " If it has one row per basket or case, give --layout list, onehot or attributes."
+_NO_HEADER = " If those are not names, give --header no; the columns are then column1, column2 and so on."
 
 
 def matching(pattern: re.Pattern[str], columns: Iterable[str]) -> list[str]:
@@ -67,7 +70,7 @@ def choose(source: Source, option: str, given: Sequence[str], found: list[str]) 
         raise InputError(
             f"It is not clear which column of {source.name} is the {option[2:]}. "
             f"Give {option} with one of: {listing(found or source.columns)}."
-            + ("" if found else " If it does not have one line per item, give --layout.")
+            + ("" if found else _OTHER_LAYOUTS + _NO_HEADER * source.is_delimited)
         )
     return found
 

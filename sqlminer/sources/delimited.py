@@ -16,7 +16,8 @@ from typing import NamedTuple, TextIO
 from sqlminer.errors import InputError
 from sqlminer.names import listing, quote
 from sqlminer.sources.columns import NUMBERED_ITEM, find, matching
-from sqlminer.sources.header import HEAD_LINES, Head, column_names, filled_width, find_head
+from sqlminer.sources.header import HEAD_LINES, WHOLE_LINE, Head, column_names, filled_width, find_head
+from sqlminer.sources.shapes import is_bracketed
 from sqlminer.sources.source import Reading, Source
 
 
@@ -53,9 +54,7 @@ def open_delimited(
         reading.notes.append(
             f"The header of {files[0].name} is in line {first.skip}; what is above is left out."
         )
-    is_list = wanted is None and (
-        options.layout == "list" or len(matching(NUMBERED_ITEM, first.names or ())) > 1
-    )
+    is_list = wanted is None and (options.layout == "list" or (not options.layout and _has_long_rows(first)))
 
     def source(rewrite: bool) -> Source:
         shapes: dict[_Shape, list[Path]] = {}
@@ -75,6 +74,14 @@ def open_delimited(
     if reading.duckdb("A file").in_transaction():
         return source(rewrite=True)
     return replace(source(rewrite=False), rewritten=lambda: source(rewrite=True))
+
+
+def _has_long_rows(head: Head) -> bool:
+    """Whether the header allows rows of any length: it numbers the items, or ends in an unquoted {a, b}."""
+    names = head.names or []
+    tails = [",".join(row[len(names) - 1 :]) for row in head.rows]
+    is_cut = any(len(row) > len(names) for row in head.rows) and all(map(is_bracketed, filter(None, tails)))
+    return is_cut or len(matching(NUMBERED_ITEM, names)) > 1
 
 
 def character(given: str | None, option: str) -> str | None:
@@ -100,7 +107,8 @@ def _union(reading: Reading, name: str, shapes: dict[_Shape, list[Path]], first:
         untyped=columns,
         decimal="." if first.separator == "," else None,
         has_header=first.names is not None,
-        sample=[[cell or None for cell in (row + [""] * len(names))[: len(names)]] for row in first.rows],
+        is_delimited=True,
+        head=[[cell or None for cell in (row + [""] * len(names))[: len(names)]] for row in first.rows],
     )
 
 
@@ -113,11 +121,15 @@ def _head(reading: Reading, file: TextFile, wanted: Sequence[str] | None) -> Hea
         raise InputError(
             f"{file.name} is not text in this encoding. Give its own, such as --encoding utf-16."
         )
-    options, separator = reading.options, file.separator
+    options = reading.options
     is_fimi = ".dat" in map(str.lower, file.path.suffixes) and not any(c in lines[0] for c in ",;\t|")
-    if is_fimi and not separator and not options.basket:
-        options, separator = replace(options, layout=options.layout or "list"), " "
-    return find_head(lines, separator, options, wanted)
+    is_spaced = file.separator == " " or (is_fimi and not file.separator)
+    is_list = options.layout == "list" or (is_fimi and not options.layout)
+    if is_spaced and is_list and wanted is None and not options.basket:
+        # As one cell, because a line may have thousands of items.
+        reading.recognise(item_separator=" ", header=options.header or "no")
+        return find_head(lines, WHOLE_LINE, reading.options, wanted)
+    return find_head(lines, " " if is_spaced else file.separator, options, wanted)
 
 
 def _is_regular(file: TextFile, head: Head) -> bool:

@@ -144,6 +144,8 @@ def _is_list(rows: Sequence[Row], header: int, options: Options) -> bool:
     first, body = rows[0], [row for row in rows[header + 1 :] if not is_total(row[0])]
     if columns.matching(columns.BASKET, first[:1]) or columns.matching(columns.ROW_ID, first[:1]):
         return _recurs(first[:1], rows[1:])
+    if max(map(len, rows)) == 1:
+        return not columns.matching(columns.ITEM, first)
     if options.layout or is_bracketed(first[0]):
         return True
     if all(are_flags(row[1:]) for row in body) and len(rows[header]) > 2:

@@ -8,7 +8,7 @@ from sqlminer.expressions import Expression
 from sqlminer.names import quote
 from sqlminer.options import Options, flag
 from sqlminer.sources.columns import QUANTITY, find, matching, require
-from sqlminer.sources.source import Reading, Source, is_number, kind_of
+from sqlminer.sources.source import Needed, Reading, Source, is_number, kind_of
 from sqlminer.sources.text_values import Typed, typed
 
 EXPRESSIONS = ("where", "basket_where", "by", "value")
@@ -23,16 +23,20 @@ class LineOptions:
             if (text := getattr(options, name))
         }
 
-    def in_expressions(self, columns: Mapping[str, str]) -> list[str]:
-        names = {name for expression in self.expressions.values() for name in expression.names}
+    def in_expressions(self, columns: Mapping[str, str], options: Sequence[str] = EXPRESSIONS) -> list[str]:
+        used = [expression for option, expression in self.expressions.items() if option in options]
+        names = {name for expression in used for name in expression.names}
         return [column for column in columns if column.lower() in names]
 
-    def columns(self, source: Source) -> list[str]:
-        """The columns that the options name."""
+    def needed(self, source: Source) -> Needed:
         options = self._options
         named = filter(None, (options.quantity, options.label, options.roll_up, *options.group))
-        found = filter(None, (find(name, source.columns) for name in named))
-        return list(dict.fromkeys([*found, *self.in_expressions(source.columns)]))
+        found = list(filter(None, (find(name, source.columns) for name in named)))
+        return Needed(
+            named=list(dict.fromkeys([*found, *self.in_expressions(source.columns)])),
+            spare=self.unnetted(source),
+            apart=[*found, *self.in_expressions(source.columns, ("by", "value"))],
+        )
 
     def unnetted(self, source: Source) -> list[str]:
         """The column of quantities, if there is one and --quantity does not say how to treat it."""

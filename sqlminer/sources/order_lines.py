@@ -16,10 +16,9 @@ from sqlminer.sources.articles import (
     with_catalog,
 )
 from sqlminer.sources.columns import find
-from sqlminer.sources.layouts import Transactions
 from sqlminer.sources.line_options import LineOptions
 from sqlminer.sources.lines import Lines
-from sqlminer.sources.source import Reading, Source, kind_of
+from sqlminer.sources.source import Reading, Source, Transactions, kind_of
 
 # Each filter's reason in the audit, and its number in sources/judged.
 _FILTERS = {
@@ -141,7 +140,7 @@ def _audit(
             f"Net returns with --quantity {unnetted[0]}, or leave them out with --where."
         )
     reasons = ["no_basket", *(reason for reason, _ in filters), "no_item"]
-    return session.table("sources/audit", tally=tally, reasons=reasons)
+    return session.table("sources/audit", tally=tally, reasons=reasons, totals=reading.totals)
 
 
 def _warn_of_case_twins(reading: Reading, lines: Relation) -> None:

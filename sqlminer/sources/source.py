@@ -1,7 +1,6 @@
 """A source of any kind, and what the steps of reading it share."""
 
 import re
-import tempfile
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -12,8 +11,11 @@ from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.errors import InputError, QueryError
 from sqlminer.options import Options
 from sqlminer.session import Session
+from sqlminer.sources.shapes import is_total
 
-Sample = Sequence[Sequence[Any]]
+Sample = dict[str, list[str | None]]
+"""The first values of each column, as text."""
+_SAMPLE_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -24,18 +26,40 @@ class Source:
     is_stored: bool = False
     """A table, which is cheap to read twice and gives the same rows each time."""
     is_file: bool = False
+    is_delimited: bool = False
+    """A text file or a sheet."""
     untyped: Collection[str] = ()
     """The columns that are text only because the file has no types."""
     decimal: str | None = None
     """The decimal mark that the file's format suggests."""
     has_header: bool = True
-    sample: Sample | None = None
+    head: Sequence[Sequence[str | None]] | None = None
     """A text file's first rows."""
     rewritten: Callable[[], "Source"] | None = None
     """The same rows from a regular copy of a text file that DuckDB's strict reader refuses."""
 
     def kinds(self, names: Iterable[str]) -> list[tuple[str, str]]:
         return [(name, kind_of(self.columns[name])) for name in names]
+
+
+@dataclass(frozen=True)
+class Needed:
+    """The columns that are wanted beside the basket and the item."""
+
+    named: Sequence[str] = ()
+    spare: Sequence[str] = ()
+    """Wanted unless they hold the items."""
+    apart: Sequence[str] = ()
+    """Those of the named ones that hold no items."""
+
+
+@dataclass(frozen=True)
+class Transactions:
+    """A source with one line per item."""
+
+    source: Source
+    basket: list[str]
+    item: list[str]
 
 
 @dataclass
@@ -45,6 +69,26 @@ class Reading:
     cleanup: ExitStack
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    totals: int = 0
+    """How many totals rows were left out."""
+
+    def recognise(self, **found: Any) -> None:
+        self.options = replace(self.options, **found)
+
+    def sample(self, source: Source, columns: Collection[str]) -> Sample:
+        rows = source.head
+        if rows is None:
+            try:
+                rows = self.session.rows(
+                    "sources/sample", source=source.relation, columns=list(columns), rows=_SAMPLE_ROWS
+                )
+            except QueryError as error:
+                raise InputError(f"The database cannot read {source.name}. {error}") from error
+        else:
+            columns = source.columns
+        if source.is_delimited:
+            rows = [row for row in rows if not is_total(row[0])]
+        return {name: [row[place] for row in rows] for place, name in enumerate(columns)}
 
     def duckdb(self, what: str) -> DuckDBEngine:
         if not isinstance(self.session.engine, DuckDBEngine):
@@ -55,6 +99,8 @@ class Reading:
         return self.session.engine
 
     def scratch_file(self, name: str) -> Path:
+        import tempfile
+
         return Path(self.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sqlminer-"))) / name
 
     def described(self, name: str, relation: str, **traits: Any) -> Source:
@@ -87,7 +133,9 @@ class Reading:
                 return self.store(source.rewritten(), kept, number, raw)
             raise InputError(f"The database cannot read {source.name}. {error}") from error
         numbered = {number: "BIGINT"} if number else {}
-        return replace(source, relation=table.sql, columns=numbered | kept, is_stored=True, rewritten=None)
+        return replace(
+            source, relation=table.sql, columns=numbered | kept, is_stored=True, head=None, rewritten=None
+        )
 
 
 def kind_of(type_name: str) -> str:

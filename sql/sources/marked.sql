@@ -1,0 +1,2 @@
+-- Reads the marks. Returns number, item.
+SELECT number, [{{ names | map("literal") | join(", ") }}][place] AS item FROM {{ marks }} AS marks

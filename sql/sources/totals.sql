@@ -1,0 +1,17 @@
+-- Reads a file's rows. Returns name, rows: the values of one column that mark totals rows.
+{% set name = "source." ~ column | quote %}
+SELECT {{ name }} AS name, COUNT(*) AS rows
+FROM {{ source }} AS source
+{% if item %}
+-- Most ids end in a digit, and are spared the pattern.
+WHERE CASE WHEN {{ item | quote }} IS NULL OR {{ name }} >= 'A' AND {{ name }}[-1] > '9' THEN REGEXP_MATCHES({{ name }}, {{ phrase | literal }}) END
+GROUP BY {{ name }}
+HAVING COUNT({{ item | quote }}) = 0 OR (COUNT(*) = 1 AND REGEXP_MATCHES({{ name }}, {{ word | literal }}))
+{% elif number %}
+WHERE REGEXP_MATCHES({{ name }}, {{ word | literal }})
+GROUP BY {{ name }}
+HAVING MIN({{ number | quote }}) = (SELECT MAX({{ number | quote }}) FROM {{ source }} AS every)
+{% else %}
+WHERE REGEXP_MATCHES({{ name }}, {{ word | literal }})
+GROUP BY {{ name }}
+{% endif %}

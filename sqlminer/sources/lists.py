@@ -1,0 +1,98 @@
+"""The list layout: a basket's items stand side by side, in a list, or together in one cell."""
+
+import re
+from collections.abc import Sequence
+
+from sqlminer.errors import InputError
+from sqlminer.names import listing
+from sqlminer.sources.columns import ITEM, ITEMS, NUMBERED_ITEM, matching
+from sqlminer.sources.delimited import character
+from sqlminer.sources.rows import Rows, given_columns, named_id
+from sqlminer.sources.shapes import are_lists, are_unique, is_bracketed, item_separator
+from sqlminer.sources.source import Needed, Reading, Sample, Source, Transactions, kind_of
+
+
+def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
+    sample = reading.sample(source, source.columns)
+    basket, cells = given_columns(reading, source)
+    if not basket and len(source.columns) > 1:
+        others = [name for name in source.columns if name not in cells and not _is_list(source, sample, name)]
+        basket = named_id(source, sample, others)
+    if not cells:
+        free = [name for name in source.columns if name not in (*basket, *needed.apart)]
+        cells = _item_columns(reading, source, sample, free)
+        if not basket and len(cells) > 1 and _is_id(sample, cells):
+            basket, cells = cells[:1], cells[1:]
+            reading.notes.append("The first column is the basket's id.")
+    if source.is_delimited:
+        reading.recognise(header="yes" if source.has_header else "no")
+    rows = Rows.store(reading, source, basket, cells, needed)
+    types = {source.columns[name] for name in cells}
+    if any(kind_of(type_name.removesuffix("[]")) in ("nested", "list") for type_name in types):
+        raise InputError(f"{listing(cells)} holds more than plain items. Take it apart with --query.")
+    texts = [",".join(filter(None, row)) for row in zip(*(sample[name] for name in cells), strict=True)]
+    texts = list(filter(None, texts))
+    is_text = {kind_of(type_name) for type_name in types} <= {"text", "enum"}
+    sign = character(reading.options.item_separator, "--item-separator")
+    # Without quotes around it, {a, b} has been cut into several cells.
+    is_cut = (
+        source.is_delimited
+        and all(map(is_bracketed, texts))
+        and not all(map(is_bracketed, filter(None, sample[cells[0]])))
+    )
+    if is_text and (len(cells) == 1 or is_cut or sign):
+        sign = sign or item_separator(texts)
+        if not reading.options.item_separator:
+            reading.notes.append(f"The items in a cell are separated by {sign!r}.")
+            reading.recognise(item_separator=sign)
+    items = reading.session.inline(
+        "sources/list_items",
+        rows=rows.source.relation,
+        number=rows.number,
+        cells=source.kinds(cells),
+        as_text=len(types) > 1,
+        sign=sign if is_text else None,
+        pattern=sign and (r"\s" if sign == " " else rf"\x{{{ord(sign):x}}}"),
+        cleaned=source.is_file and bool(types & {"VARCHAR", "VARCHAR[]"}),
+    )
+    return rows.lines(reading, items, cells[0] if source.has_header and (len(cells) == 1 or is_cut) else None)
+
+
+def _is_list(source: Source, sample: Sample, name: str) -> bool:
+    cells = list(filter(None, sample[name]))
+    is_written_list = all(map(is_bracketed, cells)) and are_lists(cells)
+    return kind_of(source.columns[name]) == "list" or (is_written_list and source.has_header)
+
+
+def _item_columns(reading: Reading, source: Source, sample: Sample, free: list[str]) -> list[str]:
+    unnamed = [name for name in free if re.fullmatch(r"column\d+", name)]
+    lists = [name for name in free if _is_list(source, sample, name)]
+    numbered = matching(NUMBERED_ITEM, free)
+    named = matching(ITEMS, lists) or lists or numbered or matching(ITEMS, free) or matching(ITEM, free)
+    if len(named) > 1 and named != numbered:
+        raise InputError(
+            f"It is not clear which column lists the items. Give --item with one of: {listing(named)}."
+        )
+    if named:
+        # A row may be longer than the header.
+        found = named + [name for name in unnamed if free.index(name) > free.index(named[-1])]
+    else:
+        found = free[1:] if _is_count(sample, free) else free
+    if left := [name for name in free if name not in found]:
+        reading.notes.append(f"Not read as items: {listing(left)}.")
+    return found
+
+
+def _is_count(sample: Sample, columns: Sequence[str]) -> bool:
+    """Whether the first column says how many of the others are filled."""
+    rows = list(zip(*(sample[name] for name in columns), strict=True))
+    counts = all(row[0] == str(sum(map(bool, row[1:]))) for row in rows)
+    return counts and not all(cell.isdigit() for row in rows for cell in row[1:] if cell)
+
+
+def _is_id(sample: Sample, columns: Sequence[str]) -> bool:
+    """Whether the first column is numbered, like T1 and T2, and the items are not numbered that way."""
+    ids = sample[columns[0]]
+    forms = {re.sub(r"\d+", "0", cell or "") for cell in ids}
+    others = {re.sub(r"\d+", "0", cell) for name in columns[1:] for cell in sample[name] if cell}
+    return len(ids) > 1 and are_unique(ids) and len(forms) == 1 and "0" in min(forms) and not forms & others
