@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from sqlminer.api.bundles import bundles as bundles
     from sqlminer.api.evaluate import evaluate as evaluate
     from sqlminer.api.export import export as export
+    from sqlminer.api.load import load as load
     from sqlminer.api.mine import mine as mine
     from sqlminer.api.profile import profile as profile
     from sqlminer.api.recommend import recommend as recommend
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that each command pays only for itself at start-up.
 _HOMES = {
     "mine": "api.mine",
+    "load": "api.load",
     "Result": "api.result",
     "rules": "api.rules",
     "rule_baskets": "api.rules",

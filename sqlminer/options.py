@@ -18,6 +18,7 @@ DEFAULT_MAX_ITEMSETS = 10_000_000
 DEFAULT_MAX_RULES = 20_000_000
 LAYOUTS = ("transaction", "list", "onehot", "attributes")
 STRATEGIES = ("apriori", "partition", "sample", "dynamic")
+EXCLUSIVE = (("source", "query"), ("roll_up", "group"), ("sample", "strategy"))
 
 # Checks a value given under a flag's name and returns it in its one normal form.
 Reader = Callable[[Any, str], Any]
@@ -177,7 +178,7 @@ class Options:
                 values[name] = readers[name](value, flag(name))
         if not values.keys() & {"min_support", "min_count", "top"}:
             values["top"] = DEFAULT_TOP
-        for first, second in (("source", "query"), ("roll_up", "group"), ("sample", "strategy")):
+        for first, second in EXCLUSIVE:
             if values.get(first) is not None and values.get(second):
                 raise InputError(f"{flag(first)} and {flag(second)} exclude each other. Give one of them.")
         if "parts" in values and values.get("strategy") not in ("partition", "dynamic"):

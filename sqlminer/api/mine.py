@@ -18,17 +18,32 @@ from sqlminer.session import Progress, Session, log
 from sqlminer.sources import creates_database, held_still, read_lines
 
 
-def mine(db: Any = None, *, progress: Callable[[Progress], object] | None = None, **options: Any) -> Result:
+def mine(
+    db: Any = None,
+    *,
+    config: Any = None,
+    progress: Callable[[Progress], object] | None = None,
+    **options: Any,
+) -> Result:
     """Mine association rules and publish the result tables.
 
     `db` is a DuckDB file, a URL, an open connection, or None to keep the results in memory. The options
     are those of `sqlminer run`, with underscores. `progress` is called at each stage and level.
+    `config` is a job file, whose options hold where none is given here.
     """
-    checked = Options.read(options)
+    db, checked = job(db, config, options)
     with open_engine(db, "create" if creates_database(checked) else "write") as engine:
         with Session(engine, progress) as session:
             summary = run(session, checked)
         return Result(summary, db, engine)
+
+
+def job(db: Any, config: Any, given: dict[str, Any]) -> tuple[Any, Options]:
+    if config is not None:
+        from sqlminer.api.jobs import with_job
+
+        db, given = with_job(config, db, given)
+    return db, Options.read(given)
 
 
 def run(session: Session, options: Options) -> Summary:

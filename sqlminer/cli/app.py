@@ -9,7 +9,7 @@ import typer
 from sqlminer.version import __version__
 
 # Each is a function in the module of the same name.
-COMMANDS = ("run", "profile", "rules", "bundles", "recommend", "evaluate", "export", "report")
+COMMANDS = ("run", "load", "profile", "rules", "bundles", "recommend", "evaluate", "export", "report")
 
 
 def application(named: Sequence[str] = ()) -> typer.Typer:

@@ -16,6 +16,9 @@ _DB_HELP = "A DuckDB file, a postgresql:// URL or a Spark Connect sc:// URL."
 Db = Annotated[str, typer.Option("--db", metavar="FILE|URL", help=_DB_HELP)]
 OptionalDb = Annotated[str | None, typer.Option("--db", metavar="FILE|URL", help=_DB_HELP)]
 Into = Annotated[str, typer.Option("--into", metavar="SCHEMA", help="The result set's schema.")]
+Config = Annotated[
+    str | None, typer.Option("--config", metavar="FILE.toml", help="A job file; the command line wins.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Limit = Annotated[int, typer.Option("--limit", metavar="N", min=0, help="How many to list; 0 for all.")]
 Segment = Annotated[str | None, typer.Option("--segment", metavar="VALUE", help="One value of --by.")]

@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlminer.analysis.listing import best_rules
 from sqlminer.api import mine
-from sqlminer.cli.parameters import Json, OptionalDb, require_data, with_options
+from sqlminer.cli.parameters import Config, Json, OptionalDb, require_data, with_options
 from sqlminer.cli.rule_table import show_rules
 from sqlminer.cli.terminal import audit_text, counted, say, show, show_facts, show_json, warn
 from sqlminer.engines import open_engine
-from sqlminer.options import LINES, MINING, OUTPUT, RESOURCES, SOURCE, Options
+from sqlminer.options import LINES, MINING, OUTPUT, RESOURCES, SOURCE
 from sqlminer.results.stored import Stored
 from sqlminer.results.summary import Summary
 from sqlminer.session import Progress, Session
@@ -20,7 +20,7 @@ _SHOWN = 10
 
 
 @with_options(SOURCE, LINES, MINING, RESOURCES, OUTPUT)
-def run(db: OptionalDb = None, json: Json = False, **given: Any) -> None:
+def run(db: OptionalDb = None, config: Config = None, json: Json = False, **given: Any) -> None:
     """Mine rules, store them as tables, and show the best.
 
     \b
@@ -29,7 +29,7 @@ def run(db: OptionalDb = None, json: Json = False, **given: Any) -> None:
       sqlminer run --db shop.duckdb --min-support 0.5% --min-confidence 0.6
       sqlminer run --db erp.duckdb --source sales --basket doc --item sku --json
     """
-    options = Options.read(given)
+    db, options = mine.job(db, config, given)
     require_data(db, options)
     progress = _show_progress if sys.stderr.isatty() else None
     with (

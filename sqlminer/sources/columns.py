@@ -27,6 +27,10 @@ _OTHER_LAYOUTS = " If it has one row per basket or case, give --layout list, one
 _NO_HEADER = " If those are not names, give --header no; the columns are then column1, column2 and so on."
 
 
+class UnclearColumnError(InputError):
+    """No column, or more than one, is named like a key."""
+
+
 def matching(pattern: re.Pattern[str], columns: Iterable[str]) -> list[str]:
     return [name for name in columns if pattern.fullmatch(re.sub(r"[\W_]", "", name.lower()))]
 
@@ -67,7 +71,7 @@ def choose(source: Source, option: str, given: Sequence[str], found: list[str]) 
     for name in given:
         require(source, name, option)
     if not given and len(found) != 1:
-        raise InputError(
+        raise UnclearColumnError(
             f"It is not clear which column of {source.name} is the {option[2:]}. "
             f"Give {option} with one of: {listing(found or source.columns)}."
             + ("" if found else _OTHER_LAYOUTS + _NO_HEADER * source.is_delimited)

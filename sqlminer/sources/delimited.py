@@ -15,9 +15,10 @@ from typing import NamedTuple, TextIO
 
 from sqlminer.errors import InputError
 from sqlminer.names import listing, quote
-from sqlminer.sources.columns import NUMBERED_ITEM, find, matching
+from sqlminer.options import Options
+from sqlminer.sources.columns import ITEM, NUMBERED_ITEM, find, matching
 from sqlminer.sources.header import HEAD_LINES, WHOLE_LINE, Head, column_names, filled_width, find_head
-from sqlminer.sources.shapes import is_bracketed
+from sqlminer.sources.shapes import are_flags, is_bracketed
 from sqlminer.sources.source import Reading, Source
 
 
@@ -54,7 +55,10 @@ def open_delimited(
         reading.notes.append(
             f"The header of {files[0].name} is in line {first.skip}; what is above is left out."
         )
-    is_list = wanted is None and (options.layout == "list" or (not options.layout and _has_long_rows(first)))
+    if wanted is None and not options.layout and _has_long_rows(first, options):
+        reading.recognise(layout="list")
+        reading.notes.append("Recognised the list layout.")
+    is_list = wanted is None and reading.options.layout == "list"
 
     def source(rewrite: bool) -> Source:
         shapes: dict[_Shape, list[Path]] = {}
@@ -76,12 +80,15 @@ def open_delimited(
     return replace(source(rewrite=False), rewritten=lambda: source(rewrite=True))
 
 
-def _has_long_rows(head: Head) -> bool:
+def _has_long_rows(head: Head, options: Options) -> bool:
     """Whether the header allows rows of any length: it numbers the items, or ends in an unquoted {a, b}."""
     names = head.names or []
     tails = [",".join(row[len(names) - 1 :]) for row in head.rows]
     is_cut = any(len(row) > len(names) for row in head.rows) and all(map(is_bracketed, filter(None, tails)))
-    return is_cut or len(matching(NUMBERED_ITEM, names)) > 1
+    numbered = [names.index(name) for name in matching(NUMBERED_ITEM, names)]
+    cells = [row[place] for row in head.rows for place in numbered if place < len(row)]
+    has_item = options.item or matching(ITEM, names[1:])
+    return is_cut or (len(numbered) > 1 and not has_item and not are_flags(cells))
 
 
 def character(given: str | None, option: str) -> str | None:

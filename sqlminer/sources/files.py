@@ -18,11 +18,13 @@ _PARQUET, _JSON, _WORKBOOKS = (
 _KNOWN = _PARQUET | _JSON | _WORKBOOKS | {".csv", ".tsv", ".tab", ".txt", ".dat", ".basket"}
 
 
-def is_file(name: object) -> bool:
+def is_file(name: object, folder: Path | None = None) -> bool:
     """Whether a source's name is that of a file. A bare word never is, so no file can hide a table."""
     if not isinstance(name, str):
         return False
-    return _suffix(name) in _KNOWN or (any(sign in name for sign in "./*" + os.sep) and bool(_matches(name)))
+    return _suffix(name) in _KNOWN or (
+        any(sign in name for sign in "./*" + os.sep) and bool(_matches(absolute(name, folder)))
+    )
 
 
 def absolute(name: str, folder: Path | None = None) -> str:

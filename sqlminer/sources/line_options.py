@@ -86,7 +86,8 @@ def _check(reading: Reading, source: Source, name: str, sql: str, values: Typed,
     try:
         type_name = reading.session.engine.columns(probe)["outcome"]
     except (QueryError, InputError) as error:
-        raise InputError(f"{option} does not work on {source.name}.{why} Correct it. {error}") from error
+        reason = f"{why} Correct that, or use TRY_CAST." if why else f" Correct it. {error}"
+        raise InputError(f"{option} does not work on {source.name}.{reason}") from error
     kind = kind_of(type_name)
     if name in ("value", "quantity"):
         needed, fits = "a number", is_number(type_name) or (kind == "text" and not why and name == "value")

@@ -18,7 +18,9 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
     if not basket and len(source.columns) > 1:
         others = [name for name in source.columns if name not in cells and not _is_list(source, sample, name)]
         basket = named_id(source, sample, others)
-    if not cells:
+    if cells:
+        cells += _overflow(source, cells)
+    else:
         free = [name for name in source.columns if name not in (*basket, *needed.apart)]
         cells = _item_columns(reading, source, sample, free)
         if not basket and len(cells) > 1 and _is_id(sample, cells):
@@ -65,7 +67,6 @@ def _is_list(source: Source, sample: Sample, name: str) -> bool:
 
 
 def _item_columns(reading: Reading, source: Source, sample: Sample, free: list[str]) -> list[str]:
-    unnamed = [name for name in free if re.fullmatch(r"column\d+", name)]
     lists = [name for name in free if _is_list(source, sample, name)]
     numbered = matching(NUMBERED_ITEM, free)
     named = matching(ITEMS, lists) or lists or numbered or matching(ITEMS, free) or matching(ITEM, free)
@@ -73,14 +74,19 @@ def _item_columns(reading: Reading, source: Source, sample: Sample, free: list[s
         raise InputError(
             f"It is not clear which column lists the items. Give --item with one of: {listing(named)}."
         )
-    if named:
-        # A row may be longer than the header.
-        found = named + [name for name in unnamed if free.index(name) > free.index(named[-1])]
-    else:
-        found = free[1:] if _is_count(sample, free) else free
+    unnamed = free[1:] if not named and _is_count(sample, free) else free
+    found = named + _overflow(source, named) if named else unnamed
     if left := [name for name in free if name not in found]:
         reading.notes.append(f"Not read as items: {listing(left)}.")
     return found
+
+
+def _overflow(source: Source, cells: list[str]) -> list[str]:
+    """The cells by which rows are longer than a header that ends in the items."""
+    names = list(source.columns)
+    later = names[max(map(names.index, cells)) + 1 :]
+    is_unnamed = all(re.fullmatch(r"column\d+", name) for name in later)
+    return later if source.is_delimited and source.has_header and is_unnamed else []
 
 
 def _is_count(sample: Sample, columns: Sequence[str]) -> bool:

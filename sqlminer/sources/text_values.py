@@ -45,7 +45,7 @@ def typed(reading: Reading, source: Source, columns: Sequence[str]) -> Typed:
     for name in columns:
         kind = kinds.get(name)
         if kind is None:
-            found.numbers[name] = cast(name, "BIGINT")
+            found.numbers[name] = "NULL"
             found.codes.add(name)
         elif kind["is_iso"] or any(kind["fits_formats"]):
             fitting = [f for f, fits in zip(_DATE_FORMATS, kind["fits_formats"], strict=True) if fits]
@@ -86,7 +86,7 @@ def _mark(kind: dict[str, Any], of_other_columns: str | None, of_format: str | N
 def _no_number(name: str, kind: dict[str, Any], mark: str | None) -> str | None:
     unfit = kind["no_number"] or (mark and kind["not_by_point" if mark == "." else "not_by_comma"])
     if unfit:
-        return f"The column {name} holds {unfit!r}, which is not a number."
+        return f"The column {name} holds {unfit!r}, which is neither a number nor a date in a known form."
     if not kind["by_point"] and not kind["by_comma"]:
         return f"The column {name} mixes decimal marks: {kind['not_by_comma']} and {kind['not_by_point']}."
     return None

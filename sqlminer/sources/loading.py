@@ -1,0 +1,74 @@
+"""Makes a file into a table of the user's own."""
+
+from sqlminer.engines.base import OWNER_MARK
+from sqlminer.errors import InputError
+from sqlminer.names import quote
+from sqlminer.options import Options
+from sqlminer.session import Table
+from sqlminer.sources.columns import UnclearColumnError, candidates, unused
+from sqlminer.sources.layouts import to_transactions
+from sqlminer.sources.source import Needed, Reading, Source
+from sqlminer.sources.text_values import typed
+
+DEFAULT_TABLE = "transactions"
+
+
+class Target:
+    """The table to write. It is checked before the file is read."""
+
+    def __init__(self, reading: Reading, name: str, replace: bool) -> None:
+        self._engine, self._replace = reading.duckdb("A file"), replace
+        *schemas, table = parts = name.split(".")
+        if len(schemas) > 1 or not all(parts):
+            raise InputError(f"--table takes a name or SCHEMA.NAME, not {name}.")
+        database, current = self._engine.execute("SELECT current_database(), current_schema()")[0]
+        schema = schemas[0] if schemas else current
+        self._schema, self._table = quote(database, schema), quote(database, schema, table)
+        comments = {name.lower(): comment for name, comment in self._engine.comments(schema).items()}
+        is_among_results = bool(schemas) and schema.lower() == reading.options.into.lower()
+        if is_among_results or comments.get(table.lower(), "").startswith(OWNER_MARK):
+            raise InputError(
+                f"{name} is among the result tables, which a run replaces. Give another --table."
+            )
+        if table.lower() in comments and not replace:
+            raise InputError(f"The table {name} exists. Give --replace to overwrite it, or another --table.")
+
+    def write(self, lines: Table) -> None:
+        with self._engine.snapshot():
+            self._engine.execute(
+                f"CREATE SCHEMA IF NOT EXISTS {self._schema};"
+                f"CREATE {'OR REPLACE ' * self._replace}TABLE {self._table} AS FROM {lines}"
+            )
+
+
+def as_table(reading: Reading, source: Source, may_be_catalog: bool) -> tuple[Table, list[str], list[str]]:
+    """The lines with all of their columns, and the names of those that hold the basket and the item."""
+    options, basket, item = reading.options, list[str](), list[str]()
+    try:
+        given = to_transactions(reading, source, Needed(spare=list(source.columns)))
+        order = list(source.columns if reading.options.layout == "transaction" else given.source.columns)
+        source, basket, item = given.source, given.basket, given.item
+    except UnclearColumnError:
+        has_basket, has_item = candidates(source.columns, options)
+        if not may_be_catalog or has_basket or options.basket or options.layout:
+            raise
+        reading.notes.append("It has no basket column, and is stored as it is, for --catalog.")
+        source, order = reading.store(source, source.columns), list(source.columns)
+        keys = [order[0], *has_item]
+    else:
+        keys = [*basket, *item]
+    values = typed(reading, source, [name for name in order if name in source.untyped and name not in keys])
+    reading.warnings += [f"{name} is stored as text. {why}" for name, why in values.ambiguous.items()]
+    casts = values.times | {name: sql for name, sql in values.numbers.items() if name not in values.codes}
+    # A run must find the keys without options.
+    is_plain = not basket or candidates(order, Options()) == (basket, item)
+    names = {name: name for name in order}
+    if not is_plain:
+        names |= {name: unused(name, order) for name in order if name.lower() in ("basket", "item")}
+    table = reading.session.table(
+        "sources/loaded",
+        source=source.relation,
+        keys=None if is_plain else (source.kinds(basket), source.kinds(item)),
+        columns=[(casts.get(name, quote(name)), shown) for name, shown in names.items()],
+    )
+    return (table, basket, item) if is_plain else (table, ["basket"], ["item"])
