@@ -22,7 +22,8 @@ FROM range(120) AS baskets (n),
 def dump(connection, schema):
     yield f"CREATE SCHEMA {schema}"
     for kind in ("table", "view"):
-        catalog = f"SELECT {kind}_name, sql, comment FROM duckdb_{kind}s() WHERE schema_name = '{schema}' ORDER BY 1"
+        catalog = f"""SELECT {kind}_name, sql, comment FROM duckdb_{kind}s()
+                      WHERE schema_name = '{schema}' ORDER BY 1"""
         for name, creation, comment in connection.sql(catalog).fetchall():
             table = f"{schema}.{quote(name)}"
             yield creation.rstrip("; ")

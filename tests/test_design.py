@@ -7,7 +7,8 @@ from support import ROOT
 # Each may import from those after it.
 LAYERS = [
     "__main__", "cli", "__init__", "api", "output", "analysis", "results", "mining", "sources", "items",
-    "expressions", "files", "session", "engines", "templates", "options", "thresholds", "names", "errors", "version",
+    "expressions", "files", "session", "engines", "templates", "options", "thresholds", "names",
+    "errors", "version",
 ]  # fmt: skip
 MODULES = sorted((ROOT / "sqlminer").rglob("*.py"))
 

@@ -158,3 +158,8 @@ def test_undefined_measures_are_null_and_conviction_is_infinite():
     )
     assert undefined.fetchall() == [(None,) * 5 + (1.0,)] * 2
     assert result.rules.select("conviction").fetchall() == [(math.inf,)] * 2
+
+
+def test_a_segment_that_passes_the_limit_is_named():
+    with pytest.raises(sqlminer.LimitError, match="segment 7, at a minimum count of 2"):
+        mined(["ab"] * 70 + [list(map(str, range(40)))] * 2, by="basket_id // 10", min_count=2)

@@ -74,7 +74,7 @@ class _Job:
                 "constraints/kept", itemsets=itemsets, links=lattice.all_links, holding=searched
             )
         if itemsets.rows > options.max_itemsets:
-            raise too_many_itemsets(options.max_itemsets, lattice.minimums.lowest, 0)
+            raise too_many_itemsets(self.search, lattice, options.max_itemsets)
         if rules.rows > options.max_rules:
             raise too_many_rules(options.max_rules)
         money = revenue(session, self.coded, itemsets) if options.value else None

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from math import ceil, comb
 from typing import Protocol
 
@@ -69,12 +70,21 @@ class Lattice:
         return union(list(self.links.values()))
 
 
-def too_many_itemsets(limit: int, min_count: int, fitting_size: int) -> LimitError:
+def too_many_itemsets(search: Search, lattice: Lattice, limit: int) -> LimitError:
+    where = f"at a minimum count of {lattice.minimums.lowest:,}"
+    if names := search.coded.segment_names:
+        level = next((level for level in reversed(lattice.levels) if level.rows), None)
+        if level:
+            segment, min_count = search.session.row(
+                "itemsets/fullest_segment", level=level, segment_names=names, minimums=lattice.minimums.table
+            )
+            where = f"most of the longest in the segment {segment}, at a minimum count of {min_count:,}"
+    totals = accumulate(level.rows for level in lattice.levels)
+    fitting_size = sum(total <= limit for total in totals)
     shorter = f", or give --max-length {fitting_size}" if fitting_size >= 2 else ""
     return LimitError(
-        f"At a minimum count of {min_count:,} there are more than {limit:,} frequent itemsets. Raise "
-        f"--min-support or --min-count, use --top 1000 to have a threshold found{shorter}. "
-        "--max-itemsets lifts the limit."
+        f"There are more than {limit:,} frequent itemsets, {where}. Raise --min-support or --min-count, "
+        f"use --top 1000 to have a threshold found{shorter}. --max-itemsets lifts the limit."
     )
 
 
@@ -180,7 +190,7 @@ class _Levels:
     def _admit(self, itemsets: Table) -> None:
         self._found += itemsets.rows
         if self._found > self.search.max_itemsets:
-            raise self._too_many(len(self.lattice.levels))
+            raise too_many_itemsets(self.search, self.lattice, self.search.max_itemsets)
 
     def _close(self, parts: list[Table], candidates: int, pruned: int) -> None:
         lattice, size = self.lattice, len(self.lattice.levels) + 1
@@ -218,8 +228,5 @@ class _Levels:
             for added in range(2, min(most, (search.max_length or size + most) - size + 1) + 1):
                 certain += sum(prefixes * comb(sure, added) for sure, prefixes, *_ in outlook)
                 if certain > search.max_itemsets:
-                    raise self._too_many(len(self.lattice.levels))
+                    raise too_many_itemsets(self.search, self.lattice, self.search.max_itemsets)
         return outlook
-
-    def _too_many(self, fitting_size: int) -> LimitError:
-        return too_many_itemsets(self.search.max_itemsets, self.lattice.minimums.lowest, fitting_size)
