@@ -36,7 +36,7 @@ CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
     / ({{ total }} + {{ z }} * {{ z }})
 {%- endmacro %}
 
-{# Rules in order of the lift that they are sure of, so that a lucky few baskets do not lead. #}
-{% macro strongest_first(lift) -%}
-{{ wilson("count", "antecedent_count", "-") }} * antecedent_count / count * ({{ lift }}) DESC, rule_id
+{# The lift that a rule is sure of. Ranking by it means that a lucky few baskets do not lead. #}
+{% macro strength(lift) -%}
+{{ wilson("count", "antecedent_count", "-") }} * antecedent_count / count * ({{ lift }})
 {%- endmacro %}

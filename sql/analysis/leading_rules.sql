@@ -1,18 +1,23 @@
-{% from "macros.sql" import lift, strongest_first %}
-{% set strongest = strongest_first(lift("count", "antecedent_count", "consequent_count", "baskets")) %}
--- Reads the stored rules. Returns the {{ most }} that head list_rules.sql, provided that they are significant.
+{% from "macros.sql" import lift, strength %}
+-- Reads the stored rules. Returns the strongest for each of the best {{ most }} consequents. They head
+-- list_rules.sql, provided that they are significant, and are found without sorting all rules.
+WITH rated AS MATERIALIZED (
+    SELECT
+        rule_id,
+        consequent[1] AS item,
+        {{ strength(lift("count", "antecedent_count", "consequent_count", "baskets")) }} AS strength
+    FROM {{ stored_rules }} AS stored
+    WHERE NOT is_redundant AND LEN(consequent) = 1
+)
+
 SELECT stored.*
 FROM {{ stored_rules }} AS stored
 SEMI JOIN (
-    SELECT rule_id
-    FROM (
-        SELECT
-            rule_id, count, antecedent_count, consequent_count, baskets,
-            ROW_NUMBER() OVER (PARTITION BY consequent[1] ORDER BY {{ strongest }}) AS turn
-        FROM {{ stored_rules }} AS stored
-        WHERE NOT is_redundant AND LEN(consequent) = 1
-    ) AS by_consequent
-    WHERE turn <= {{ most }}
-    ORDER BY turn, {{ strongest }}
+    SELECT MIN(rated.rule_id) AS first_id
+    FROM rated
+    INNER JOIN (SELECT item, MAX(strength) AS strength FROM rated GROUP BY item) AS best
+        ON rated.item = best.item AND rated.strength = best.strength
+    GROUP BY rated.item
+    ORDER BY MAX(rated.strength) DESC, MIN(rated.rule_id)
     LIMIT {{ most }}
-) AS leading_ids ON stored.rule_id = leading_ids.rule_id
+) AS chosen ON stored.rule_id = chosen.first_id

@@ -1,4 +1,4 @@
-{% from "macros.sql" import strongest_first %}
+{% from "macros.sql" import strength %}
 -- Reads the rules and their measures. Returns the chosen ones in order, each with the number that match.
 SELECT *, COUNT(*) OVER () AS matching
 FROM (
@@ -24,9 +24,9 @@ ORDER BY
     {% else %}
     is_redundant, is_significant DESC, LEN(consequent) > 1,
     -- The consequents take turns, or one habit's many variants would fill the list.
-    ROW_NUMBER() OVER (PARTITION BY is_redundant, consequent ORDER BY {{ strongest_first("lift") }}),
+    ROW_NUMBER() OVER (PARTITION BY is_redundant, consequent ORDER BY {{ strength("lift") }} DESC, rule_id),
     {% endif %}
-    {{ strongest_first("lift") }}
+    {{ strength("lift") }} DESC, rule_id
 {% if limit %}
 LIMIT {{ limit }}
 {% endif %}

@@ -70,7 +70,12 @@ def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> S
 def everywhere(session: Session, lines: Lines, census: Census) -> dict[str, float]:
     """The labels and supports of the items that nearly every basket holds."""
     items = session.inline("items/labelled", counts=census.counts, labels=lines.labels)
-    rows = session.rows("items/everywhere", items=items, least=ceil(_NEARLY_ALL * census.baskets))
+    rows = session.rows(
+        "items/everywhere",
+        items=items,
+        segmented=bool(lines.options.by),
+        least=ceil(_NEARLY_ALL * census.baskets),
+    )
     return {label: count / census.baskets for label, count in rows}
 
 
