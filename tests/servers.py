@@ -60,8 +60,11 @@ def postgres_server(*settings):
 
 
 @contextmanager
-def spark_session(master="local[2]", connect_port=None, memory="2g"):
-    """Yields a classic session. With a port, its driver serves Spark Connect too."""
+def spark_session(master="local[2]", connect_port=None, memory=None):
+    """Yields a classic session. With a port, its driver serves Spark Connect too.
+
+    Unless it is given memory, it is set up for many tiny jobs.
+    """
     import pyspark
     from pyspark.sql import SparkSession
 
@@ -76,13 +79,22 @@ def spark_session(master="local[2]", connect_port=None, memory="2g"):
         settings = {
             "spark.driver.bindAddress": "127.0.0.1",
             "spark.driver.host": "127.0.0.1",
-            "spark.driver.memory": memory,
+            "spark.driver.memory": memory or "2g",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
             "spark.log.level": "OFF",
             "spark.local.dir": f"{folder}/local",
             "spark.sql.warehouse.dir": f"{folder}/warehouse",
         }
+        if not memory:
+            quick = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseSerialGC -Xmn600m"
+            settings |= {
+                "spark.driver.extraJavaOptions": quick,
+                "spark.executor.extraJavaOptions": quick,
+                "spark.buffer.pageSize": "256k",
+                "spark.sql.shuffle.partitions": "3",
+                "spark.sql.artifact.isolation.enabled": "false",
+            }
         if connect_port:
             settings |= {
                 "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",

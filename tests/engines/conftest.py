@@ -30,7 +30,6 @@ def spark():
     require("Spark", shutil.which("java"), find_spec("pyspark"))
     port = free_port()
     with spark_session(connect_port=port) as session:
-        session.conf.set("spark.sql.shuffle.partitions", 3)
         yield with_shop(Spark(session, f"sc://127.0.0.1:{port}"))
 
 

@@ -61,7 +61,7 @@ def test_ctrl_c_cancels_the_job(spark):
     query = "SELECT id AS basket, id AS item FROM range(1000000000000) WHERE xxhash64(id) = 0"
     with subprocess.Popen(command("run", "--db", spark.url, "--query", query), stderr=subprocess.PIPE) as run:
         deadline = time.time() + 60
-        while not tracker.getActiveJobsIds() and time.time() < deadline:
+        while not tracker.getActiveJobsIds() and time.time() < deadline and run.poll() is None:
             time.sleep(0.1)
         time.sleep(1)
         run.send_signal(signal.SIGINT)

@@ -1,7 +1,7 @@
 """PostgreSQL, on a connection that we open or on the caller's."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,14 +16,9 @@ from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.postgres import transfer
 from sqlminer.engines.postgres.connection import connect, explain
 from sqlminer.engines.postgres.dialect import PostgresTranslator
-from sqlminer.engines.postgres.script import (
-    DORMANT,
-    MINING_SETTINGS,
-    READING_SETTINGS,
-    PostgresScript,
-    publication,
-)
+from sqlminer.engines.postgres.script import AS_WRITTEN, DORMANT, SETTINGS, PostgresScript, publication
 from sqlminer.engines.postgres.types import duckdb_type
+from sqlminer.engines.postgres.work import WorkTables, column_types
 from sqlminer.engines.script import with_values
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import quote
@@ -48,13 +43,10 @@ class PostgresEngine(Engine):
     def __init__(self, db: str | psycopg.Connection[Any], writes: bool) -> None:
         self._translator = PostgresTranslator()
         self._writes = writes
-        self._work_schema: str | None = None
-        self._work: dict[str, str] = {}
         with ExitStack() as stack:
             self.connection = connect(db) if isinstance(db, str) else db
             if isinstance(db, str):
                 stack.callback(self.connection.close)
-            self._joined = self._in_transaction()
             ((version, self._read_only, may_create_temp, isolation),) = self._execute(
                 """SELECT current_setting('server_version_num')::int,
                           current_setting('transaction_read_only')::bool,
@@ -63,45 +55,33 @@ class PostgresEngine(Engine):
             )
             if version < _OLDEST_SERVER:
                 raise InputError(f"sqlminer needs PostgreSQL 15 or later, and this is {version // 10000}.")
-            if may_create_temp and not self._read_only:
-                self._work_schema = "pg_temp"
-            self._has_snapshot = not self._joined or isolation in ("repeatable read", "serializable")
-            stack.enter_context(self._settings(READING_SETTINGS))
+            self._work = WorkTables("pg_temp" if may_create_temp and not self._read_only else None)
+            self._has_snapshot = not self._in_transaction() or isolation in (
+                "repeatable read",
+                "serializable",
+            )
+            stack.enter_context(self._settings(SETTINGS))
+            if not writes:  # or another run could publish between two of its statements
+                stack.enter_context(self.snapshot())
             self._closing = stack.pop_all()
 
     def fetch(self, select: str, values: Sequence[Any] = ()) -> Fetched:
-        return self._fetch(self._query(select, values))
+        with self._planned(select):
+            return self._fetch(self._query(select, values))
 
     def materialize(self, name: str, select: str, values: Sequence[Any] = ()) -> int:
-        query = self._query(select, values)
-        if self._work_schema is None:
-            # A role that may create nothing can still read: each later step repeats the query.
-            self._work[name] = f"(\n{query}\n)"
-            return int(self._execute(f"SELECT count(*) FROM {self._work[name]} AS counted")[0][0])
-        table, kind = quote(self._work_schema, name), "" if self._work_schema == "pg_temp" else "UNLOGGED"
-        self._work[name] = table
-        with self._cursor() as cursor:
-            rows = cursor.execute(f"CREATE {kind} TABLE {table} AS\n{query}", binary=True).rowcount
-            cursor.execute(f"ANALYZE {table}")
-        return rows
+        with self._planned(select), self._cursor() as cursor:
+            return self._work.store(cursor, name, self._query(select, values))
 
     def drop(self, names: Sequence[str]) -> None:
-        tables = [self._work.pop(name) for name in names if name in self._work]
-        if tables and self._work_schema:
-            self._execute(f"DROP TABLE IF EXISTS {', '.join(tables)}")
+        with self._cursor() as cursor:
+            for name in names:
+                self._work.drop(cursor, name)
 
     def columns(self, relation: str) -> dict[str, str]:
         with self._cursor() as cursor:
-            cursor.execute(self._query(f"SELECT * FROM {relation} AS described LIMIT 0"), binary=True)
-            names, result = [column.name for column in cursor.description or ()], cursor.pgresult
-            assert result
-            places = range(len(names))
-            types = cursor.execute(
-                "SELECT format_type(id, digits) FROM unnest(%s::oid[], %s::int[]) AS types (id, digits)",
-                [[result.ftype(place) for place in places], [result.fmod(place) for place in places]],
-                prepare=False,
-            ).fetchall()
-        return {name: duckdb_type(kind) for name, (kind,) in zip(names, types, strict=True)}
+            types = column_types(cursor, self._query(f"SELECT * FROM {relation} AS described"))
+        return {name: duckdb_type(kind) for name, kind in types.items()}
 
     def tables(self) -> list[tuple[tuple[str, ...], bool]]:
         found = self._execute(
@@ -141,7 +121,7 @@ class PostgresEngine(Engine):
         with self._cursor() as cursor:
             if is_outermost:  # to see what another run publishes while this one waits for its turn
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-            with self._settings({"lock_timeout": _LOCK_TIMEOUT}):
+            with self._settings(AS_WRITTEN | {"lock_timeout": _LOCK_TIMEOUT}):
                 cursor.execute(statement, binary=True)
 
     def script(self, schema: str) -> PostgresScript:
@@ -149,7 +129,7 @@ class PostgresEngine(Engine):
 
     @contextmanager
     def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
-        settings = dict(MINING_SETTINGS)
+        settings = {}
         if threads:
             settings["max_parallel_workers_per_gather"] = str(min(threads - 1, 1024))
         if memory_limit:
@@ -178,7 +158,8 @@ class PostgresEngine(Engine):
         return self._translator.verbatim(sql)
 
     def close(self, failed: bool) -> None:
-        self._closing.close()
+        with suppress(SqlminerError):  # a lost connection has been reported, and has nothing to restore
+            self._closing.close()
 
     def _prepare_writing(self, schema: str) -> None:
         """Refuse before any work what publishing would refuse after it, and find room for work tables."""
@@ -199,13 +180,16 @@ class PostgresEngine(Engine):
                 f"This role may not create {'tables in ' if exists else ''}the schema {schema}. Have it "
                 "created with GRANT USAGE, CREATE ON SCHEMA for the role, or choose another with --into."
             )
-        if self._work_schema is None:
+        if self._work.schema is None:
             if not exists:
                 self._execute(f"CREATE SCHEMA {quote(schema)}")
-            self._work_schema = schema
+            self._work.schema = schema
+
+    def _planned(self, select: str) -> AbstractContextManager[None]:
+        return self._settings(AS_WRITTEN) if any(n in select for n in self._work.relations) else nullcontext()
 
     def _query(self, select: str, values: Sequence[Any] = ()) -> str:
-        return self._translator.translate(with_values(select, values), self._work)
+        return self._translator.translate(with_values(select, values), self._work.relations)
 
     def _execute(self, sql: str, values: Sequence[Any] | None = None) -> list[Row]:
         return self._fetch(sql, values).rows

@@ -9,18 +9,16 @@ from sqlminer.engines.script import Script
 from sqlminer.templates import render
 
 DORMANT = OWNER_MARK + "empty since the last run, and kept for its grants and views"
-READING_SETTINGS = {
+SETTINGS = {
     "jit": "off",  # compiling a step takes longer than running it
     "extra_float_digits": "1",
     "DateStyle": "ISO",
-}
-MINING_SETTINGS = READING_SETTINGS | {
-    # Row counts after UNNEST are wild guesses, and a nested loop or a sort on a wrong one never ends.
-    "enable_nestloop": "off",
-    "enable_mergejoin": "off",
     "default_statistics_target": "10",
     "work_mem": "256MB",
 }
+# For steps on work tables, whose joins are written in a good order and whose row counts are hard to guess.
+# A user's query or view is read without them.
+AS_WRITTEN = {"join_collapse_limit": "1", "enable_nestloop": "off", "enable_mergejoin": "off"}
 
 
 def publication(
@@ -58,19 +56,26 @@ def _block(text: str, tag: str) -> str:
     return f"${tag}$\n{text}\n${tag}$"
 
 
+def _set(settings: dict[str, str]) -> str:
+    return ";\n".join(f"SET LOCAL {name} = '{value}'" for name, value in settings.items())
+
+
 class PostgresScript(Script):
     def __init__(self, translator: PostgresTranslator, schema: str) -> None:
         self._translator, self._schema = translator, schema
+        self._made: list[str] = []
+        self._is_mining = False
 
     def begin(self) -> list[str]:
-        settings = MINING_SETTINGS | {"client_encoding": "UTF8"}
-        return [
-            "BEGIN ISOLATION LEVEL REPEATABLE READ",
-            *(f"SET LOCAL {name} = '{value}'" for name, value in settings.items()),
-        ]
+        return ["BEGIN ISOLATION LEVEL REPEATABLE READ", _set(SETTINGS | {"client_encoding": "UTF8"})]
 
     def table(self, name: str, select: str) -> list[str]:
-        return [f"CREATE TEMP TABLE {name} AS\n{self._query(select)}", f"ANALYZE {name}"]
+        statements = [f"CREATE TEMP TABLE {name} AS\n{self._query(select)}", f"ANALYZE {name}"]
+        if not self._is_mining and any(earlier in select for earlier in self._made):
+            self._is_mining = True
+            statements.insert(0, _set(AS_WRITTEN))
+        self._made.append(name)
+        return statements
 
     def guard(self, select: str, message: str) -> list[str]:
         body = (

@@ -38,6 +38,9 @@ class Client:
         def tagged() -> T:
             _thread.is_ours = True
             self.spark.addTag(self._tag)  # for this thread only, so the caller's jobs are never cancelled
+            active = getattr(type(self.spark), "_active_session", None)
+            if isinstance(active, threading.local):
+                active.session = self.spark  # Connect gives a checkpoint to the thread's active session
             return action()
 
         if self._lost:
