@@ -51,9 +51,7 @@ def on_postgres(lines, arguments, folder):
         seconds, rules = whole_process(f"{server}/postgres", arguments.min_count)
     local, expected = whole_process(shutil.copy(arguments.file, folder), arguments.min_count)
     assert rules == expected
-    print(
-        f"{rules:,} rules. PostgreSQL {seconds:.2f} s, DuckDB {local:.2f} s: {seconds / local:.1f} times as long"
-    )
+    print(f"{rules:,} rules. PostgreSQL {seconds:.2f} s, DuckDB {local:.2f} s: {seconds / local:.1f}x")
 
 
 class Shuffles(logging.Handler):

@@ -51,9 +51,10 @@ class WorkTables:
         """Even a reader on a standby may change a setting. Each holds one column, as an array of texts."""
         types = column_types(cursor, query)
         self._settings[name] = settings = [f"{name}.c{place}" for place in range(len(types))]
+        gathered = [f"coalesce(array_agg({quote(column)}::text), '{{}}')::text" for column in types]
         stores = ", ".join(
-            f"set_config({literal(setting)}, coalesce(array_agg({quote(column)}::text), '{{}}')::text, true) = ''"
-            for setting, column in zip(settings, types, strict=True)
+            f"set_config({literal(setting)}, {texts}, true) = ''"
+            for setting, texts in zip(settings, gathered, strict=True)
         )
         (row,) = cursor.execute(f"SELECT count(*), {stores} FROM (\n{query}\n) AS stored", binary=True)
         arrays = ", ".join(f"current_setting({literal(setting)})::text[]" for setting in settings)
