@@ -176,14 +176,17 @@ class Options:
                 raise InputError(f"There is no option {name!r}.{suggestion(name, readers)}")
             if value is not None:
                 values[name] = readers[name](value, flag(name))
-        if not values.keys() & {"min_support", "min_count", "top"}:
-            values["top"] = DEFAULT_TOP
         for first, second in EXCLUSIVE:
             if values.get(first) is not None and values.get(second):
                 raise InputError(f"{flag(first)} and {flag(second)} exclude each other. Give one of them.")
         if "parts" in values and values.get("strategy") not in ("partition", "dynamic"):
             raise InputError("--parts needs --strategy partition or --strategy dynamic.")
         return cls(**values)
+
+    @property
+    def wanted_rules(self) -> int | None:
+        """--top, which is also what a run without any threshold does."""
+        return self.top or (None if self.min_support or self.min_count else DEFAULT_TOP)
 
     def to_json(self) -> str:
         """The options that are set, in a form that `read` takes back. Data frames are left out."""

@@ -67,7 +67,8 @@ def test_zero_rules_is_a_success_with_a_hint(tmp_path):
     [
         (["--min-support", "5"], 2, "--min-count 5"),
         (["--no-such-option"], 2, "No such option"),
-        (["--item", "article"], 2, "sku"),
+        (["--item", "article"], 2, "given article"),
+        (["--source", "order_lines", "--item", "article"], 2, "sku"),
         (["--max-rules", "3"], 3, "--max-rules"),
     ],
 )

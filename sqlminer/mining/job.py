@@ -34,6 +34,8 @@ class Mined:
     searched: Relation | None
     """Under a constraint, the ids of the itemsets whose supersets were searched."""
     revenue: Table | None
+    fell_short: bool
+    """A run without a threshold stopped above the count that it was after, to stay within the limits."""
 
 
 def mine_lines(session: Session, lines: Lines) -> Mined:
@@ -52,9 +54,14 @@ class _Job:
 
     def run(self) -> Mined:
         session, options = self.session, self.options
-        threshold, outcome, rules = _threshold(options), None, None
-        if options.top:
-            threshold, outcome, rules = self._search_top(threshold, options.top)
+        threshold, outcome, rules, fell_short = _threshold(options), None, None, False
+        if options.wanted_rules:
+            _, census = self._gather()
+            top = TopSearch(session, census, threshold, self._rule_filter(census), options.wanted_rules)
+            threshold, lattice, rules, fell_short = top.run(
+                self._level_by_level, may_fall_short=not options.top
+            )
+            outcome = _plain_outcome(census, lattice)
         if options.strategy not in (None, "apriori") or outcome is None:
             outcome, rules = self._by_strategy(threshold), None
         census, lattice = outcome.census, outcome.lattice
@@ -79,7 +86,18 @@ class _Job:
             raise too_many_rules(options.max_rules)
         money = revenue(session, self.coded, itemsets) if options.value else None
         strategy = options.strategy or "apriori"
-        return Mined(self.coded, census, lattice, itemsets, rules, strategy, outcome.passes, searched, money)
+        return Mined(
+            self.coded,
+            census,
+            lattice,
+            itemsets,
+            rules,
+            strategy,
+            outcome.passes,
+            searched,
+            money,
+            fell_short,
+        )
 
     def _by_strategy(self, threshold: Threshold) -> Outcome:
         if self.options.strategy == "partition":
@@ -102,12 +120,6 @@ class _Job:
             return find_holding(self.search, constraints[0], baskets, census, minimums)
         counter = BasketCounter(self.session, baskets, self.coded.codes.rows)
         return find_itemsets(self.search, census, minimums, counter, after_level)
-
-    def _search_top(self, floor: Threshold, top: int) -> tuple[Threshold, Outcome, Table]:
-        _, census = self._gather()
-        search = TopSearch(self.session, census, floor, self._rule_filter(census), top)
-        threshold, lattice, rules = search.run(self._level_by_level)
-        return threshold, _plain_outcome(census, lattice), rules
 
     def _gather(self) -> tuple[Table, Census]:
         if self._gathered is None:
@@ -137,7 +149,8 @@ def _plain_outcome(census: Census, lattice: Lattice) -> Outcome:
 def _threshold(options: Options) -> Threshold:
     return Threshold(
         count=max(
-            ceil((options.min_count or 1) * (options.sample or 1)), 2 if options.top or options.sample else 1
+            ceil((options.min_count or 1) * (options.sample or 1)),
+            2 if options.wanted_rules or options.sample else 1,
         ),
         support=options.min_support or Fraction(0),
         protect_tiny_segments=bool(options.by) and not options.min_count,
@@ -146,6 +159,12 @@ def _threshold(options: Options) -> Threshold:
 
 def _headroom(options: Options) -> tuple[int, int]:
     """The limits on itemsets and rules on the way. Some runs find more than they keep."""
-    if options.top or options.min_lift or options.strategy or options.antecedent or options.consequent:
+    if (
+        options.wanted_rules
+        or options.min_lift
+        or options.strategy
+        or options.antecedent
+        or options.consequent
+    ):
         return max(options.max_itemsets, DEFAULT_MAX_ITEMSETS), max(options.max_rules, DEFAULT_MAX_RULES)
     return options.max_itemsets, options.max_rules

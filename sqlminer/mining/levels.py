@@ -83,8 +83,8 @@ def too_many_itemsets(search: Search, lattice: Lattice, limit: int) -> LimitErro
     fitting_size = sum(total <= limit for total in totals)
     shorter = f", or give --max-length {fitting_size}" if fitting_size >= 2 else ""
     return LimitError(
-        f"There are more than {limit:,} frequent itemsets, {where}. Raise --min-support or --min-count, "
-        f"use --top 1000 to have a threshold found{shorter}. --max-itemsets lifts the limit."
+        f"There are more than {limit:,} frequent itemsets, {where}. Raise --min-support or --min-count"
+        f"{shorter}. --max-itemsets lifts the limit."
     )
 
 

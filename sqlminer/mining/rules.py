@@ -22,8 +22,8 @@ class RuleFilter:
 
 def too_many_rules(limit: int) -> LimitError:
     return LimitError(
-        f"There are more than {limit:,} rules. Give --max-consequent 1 or a --max-length, raise "
-        "--min-confidence or --min-support, or use --top 1000. --max-rules lifts the limit."
+        f"There are more than {limit:,} rules. Give --max-consequent 1 or a --max-length, or raise "
+        "--min-confidence or --min-support. --max-rules lifts the limit."
     )
 
 

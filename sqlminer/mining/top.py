@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from math import isqrt, log
+from math import ceil, isqrt, log
+from typing import NamedTuple
 
 from sqlminer.errors import LimitError
 from sqlminer.mining.baskets import Census, Threshold, minimums_for
@@ -18,48 +19,66 @@ Miner = Callable[[Threshold, Callable[[Lattice], None] | None], Lattice]
 _USUAL_GROWTH = 2.6
 
 
+class Found(NamedTuple):
+    """A threshold, and a lattice and rules that were mined at or below it."""
+
+    threshold: Threshold
+    lattice: Lattice
+    rules: Table
+    fell_short: bool = False
+
+
 class TopSearch:
     """Mines at falling thresholds until enough rules pass, then cuts back to the exact one."""
 
     def __init__(
         self, session: Session, census: Census, floor: Threshold, wanted: RuleFilter, top: int
     ) -> None:
-        self._session, self._census, self._floor, self._wanted, self._top = (
-            session,
-            census,
-            floor,
-            wanted,
-            top,
-        )
-        self._lowest = max(floor.support, Fraction(floor.count, max(census.baskets, 1)))
-        self._support = Fraction(1)
-
-    def run(self, mine: Miner) -> tuple[Threshold, Lattice, Table]:
-        """The threshold, and a lattice and rules that were mined at or below it."""
+        self._session = session
+        self._census = census
+        self._floor = floor
+        self._wanted = wanted
+        self._top = top
+        self._one_basket = Fraction(1, max(census.baskets, 1))
+        self._lowest = max(floor.support, floor.count * self._one_basket)
         self._support = self._first_guess()
+
+    def run(self, mine: Miner, may_fall_short: bool) -> Found:
+        """With `may_fall_short`, fewer rules will do where enough of them would pass a limit."""
         too_few: list[tuple[Fraction, int]] = []
-        too_low = Fraction(0)
+        best, failure, too_low = None, None, Fraction(0)
         while True:
             self._support = max(self._support, self._lowest)
             self._session.report(Progress(f"trying a support of {float(self._support):.3%}"))
             try:
                 lattice = mine(self._threshold(self._support), self._tighten)
                 rules = find_rules(self._session, lattice, self._wanted)
-            except LimitError:
-                # The guess may have overshot a threshold that fits.
-                too_low, above = self._support, too_few[-1][0] if too_few else Fraction(1)
-                if (above - too_low) * self._census.baskets <= 1 or above < too_low * Fraction(102, 100):
-                    raise
-                self._support = Fraction(float(too_low * above) ** 0.5)
-                continue
-            if rules.rows >= self._top:
-                return self._threshold(self._nth_support(lattice, rules) or self._support), lattice, rules
-            if self._support <= self._lowest:
-                return self._floor, lattice, rules
-            too_few.append((self._support, rules.rows))
-            self._support = max(self._next_guess(too_few), too_low and (too_low + self._support) / 2)
-            if too_low and (self._support - too_low) * self._census.baskets < 1:
-                self._support = too_low
+            except LimitError as error:
+                failure, too_low = error, self._support
+            else:
+                if rules.rows >= self._top:
+                    return Found(
+                        self._threshold(self._nth_support(lattice, rules) or self._support), lattice, rules
+                    )
+                if self._support <= self._lowest:
+                    return Found(self._floor, lattice, rules)
+                too_few.append((self._support, rules.rows))
+                best = Found(self._threshold(self._support), lattice, rules, fell_short=True)
+            if not failure:
+                self._support = self._next_guess(too_few)
+            elif between := self._between(too_low, too_few[-1][0] if too_few else 1 + self._one_basket):
+                self._support = between  # the guess may have overshot a threshold that fits
+            elif may_fall_short and best and best.rules.rows:
+                return best
+            else:
+                raise failure
+
+    def _between(self, low: Fraction, high: Fraction) -> Fraction | None:
+        """A support well between two, unless they are neighbours or within a hundredth of each other."""
+        below, above = ceil(low / self._one_basket), ceil(high / self._one_basket)
+        if above - below <= max(1, below // 100):
+            return None
+        return max(isqrt(below * above), below + 1) * self._one_basket
 
     def _threshold(self, support: Fraction) -> Threshold:
         return replace(self._floor, support=max(support, self._floor.support))

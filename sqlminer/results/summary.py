@@ -7,6 +7,7 @@ from math import ceil
 from sqlminer.mining.baskets import LONG_BASKET, SAFE_COUNT, Census
 from sqlminer.mining.job import Mined
 from sqlminer.names import listing
+from sqlminer.options import DEFAULT_TOP
 from sqlminer.results.stored import Record
 from sqlminer.session import Session
 from sqlminer.sources import Lines
@@ -51,7 +52,7 @@ def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> S
         baskets=mined.census.baskets,
         min_count=minimums.lowest,
         min_confidence=float(options.min_confidence),
-        top=options.top,
+        top=options.wanted_rules,
         itemsets=mined.itemsets.rows,
         rules=mined.rules.rows,
         seconds=round(seconds, 3),
@@ -84,6 +85,11 @@ def _warnings(session: Session, lines: Lines, mined: Mined) -> Iterator[str]:
         yield (
             f"In {raised:,} small segments with baskets of over {LONG_BASKET} items, the minimum count was "
             f"raised to {SAFE_COUNT}; see the table segments. --min-count sets your own floor."
+        )
+    if mined.fell_short:
+        yield (
+            f"A lower minimum count would pass a limit, so there are fewer than {DEFAULT_TOP:,} rules. Some "
+            "baskets share very many items; --max-length lets the count go lower."
         )
     if share := lines.options.sample:
         yield (

@@ -60,6 +60,11 @@ def open_default(reading: Reading) -> Source:
             continue  # a broken view is no reason to give up on the others
         if all(candidates(source.columns, reading.options)):
             fitting.append(source)
+    if not fitting and (given := [*reading.options.basket, *reading.options.item]):
+        raise InputError(
+            f"No table has both a basket and an item column, given {listing(given)}. Check the spelling, "
+            f"or give --source with one of: {_listing(found)}."
+        )
     if len(fitting) != 1:
         raise InputError(
             "It is not clear which table holds the order lines. "
