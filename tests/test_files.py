@@ -36,6 +36,7 @@ SAVED = {
     "mixed line ends": CLEAN.replace("\n", "\r\n", 2),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "titles": 'Sales, "May",\n\nExported:,today,\n' + CLEAN,
+    "a rule below the header": CLEAN.replace("qty\n", "qty\n-----,----,---\n"),
     "blank rows": CLEAN.replace("\n2", "\n\n,,\n2") + ",,\n\n",
     "upper-case header": CLEAN.replace("order,item", "ORDER,Item"),
     "padding": CLEAN.replace(",", " , "),

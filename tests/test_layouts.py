@@ -37,6 +37,8 @@ def test_windel_in_its_three_layouts():
 FORMS = {
     "ragged": "tea,jam\njam,egg,tea\negg\ntea,jam\n",
     "padded": "tea,jam,\njam,egg,tea\negg,,\ntea,jam,\n",
+    "below a title": "Sales in May\n\ntea,jam\njam,egg,tea\negg\ntea,jam\n",
+    "prefix, trailing comma": "i=tea,i=jam,i=egg,\n1,1,0,\n1,1,1,\n0,0,1,\n1,1,0,\n",
     "ragged with ids": "T1,tea,jam\nT2,jam,egg,tea\nT3,egg\nT4,tea,jam\n",
     "numbered columns": "id,day,Item1,Item2,Item3\n1,x,tea,jam,\n2,x,jam,egg,tea\n3,y,egg\n4,y,tea,jam,\n",
     "one quoted cell": '"tea,jam"\n"jam,egg,tea"\n"egg"\n"tea,jam"\n',
@@ -137,6 +139,8 @@ def test_attributes_are_cut_by_quantile_or_at_edges(tmp_path):
         "age=[20,inf)": 8,
     }
     assert len(items_of(mine_text(tmp_path, CASES, bins=0))) == 4 + 9
+    with pytest.raises(InputError, match=r"'old'.*--bins age=0"):
+        mine_text(tmp_path, CASES + "10;f;old;\n", layout="attributes")
     for wrong in ({"bins": "1"}, {"bins": "sex=2"}, {"edges": "age=x"}, {"edges": "old=3"}):
         with pytest.raises(InputError, match=f"--{next(iter(wrong))}"):
             mine_text(tmp_path, CASES, **wrong)

@@ -38,14 +38,18 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
         cleaned=[name for name in cells if source.is_file and source.columns[name] == "VARCHAR"],
     )
     asked = [name for name in cells if name in edges or bins.get(name)]
-    numbers = _numbers(reading, replace(rows.source, relation=stored), cells, asked)
+    # One stray word must not turn a measurement into hundreds of values.
+    expected = [name for name in cells if bins.get(name, bins.get(None)) != 0 and _is_measured(sample[name])]
+    numbers = _numbers(reading, replace(rows.source, relation=stored), cells, asked, expected)
     counts = {name: bins.get(name, bins.get(None, _DEFAULT_BINS)) for name in numbers if name not in edges}
     edges |= _quantiles(reading, stored, numbers, counts)
     cut = {name: [_shown(edge) for edge in edges[name]] for name in numbers if name in edges}
     # With these, other data is cut where this was.
     reading.recognise(
         edges=tuple(f"{name}={','.join(points)}" for name, points in cut.items()),
-        bins=tuple(f"{name}=0" for name in numbers if name not in cut),
+        bins=tuple(
+            f"{n}=0" for n in cells if n not in cut and (n in numbers or bins.get(n, bins.get(None)) == 0)
+        ),
     )
     if cut:
         described = (f"{name} at {' and '.join(points)}" for name, points in cut.items())
@@ -62,8 +66,10 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
     return rows.lines(reading, items)
 
 
-def _numbers(reading: Reading, source: Source, cells: Sequence[str], asked: Sequence[str]) -> dict[str, str]:
-    """SQL for the columns that measure something. Those `asked` for by name must."""
+def _numbers(
+    reading: Reading, source: Source, cells: Sequence[str], asked: Sequence[str], expected: Sequence[str]
+) -> dict[str, str]:
+    """SQL for the columns that measure something. The `asked` and the `expected` must."""
     measured = [name for name in cells if name in asked or not _CODE.search(name)]
     texts = [name for name in measured if name in source.untyped]
     values = typed(reading, source, texts)
@@ -76,7 +82,18 @@ def _numbers(reading: Reading, source: Source, cells: Sequence[str], asked: Sequ
         if name not in found:
             problem = values.text.get(name, f"The column {name} does not hold numbers.")
             raise InputError(f"{problem} Correct it, or leave it out of --bins and --edges.")
+    for name in expected:
+        if name in values.text:
+            raise InputError(
+                f"{values.text[name]} Correct it, or take each value as it is with --bins {name}=0."
+            )
     return {name: found[name] for name in cells if name in found}
+
+
+def _is_measured(cells: Sequence[str | None]) -> bool:
+    values = set(filter(None, cells))
+    numbers = sum(bool(re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", value)) for value in values)
+    return numbers >= max(5, 0.8 * len(values))
 
 
 def _quantiles(

@@ -21,6 +21,7 @@ ITEMS = re.compile(
     "items|products|articles|baskets|transactions|produkte|waren|skus|itemset|(item|product|artikel|produkt)liste?"
 )
 NUMBERED_ITEM = re.compile(r"(items?|product|article|artikel|produkt|sku)\d+")
+UNNAMED = re.compile(r"column\d+")
 ROW_ID = re.compile(f"{_KEY}|index|row|unnamed0|column0*1?")
 QUANTITY = re.compile("(order|line|lineitem|bestell)?(quantity|qty|menge)|anzahl|kwmeng|fkimg")
 _OTHER_LAYOUTS = " If it has one row per basket or case, give --layout list, onehot or attributes."

@@ -53,7 +53,7 @@ def open_delimited(
     first = heads[files[0]]
     if first.titles:
         reading.notes.append(
-            f"The header of {files[0].name} is in line {first.skip}; what is above is left out."
+            f"The data starts below line {first.skip} of {files[0].name}; titles are left out."
         )
     if wanted is None and not options.layout and _has_long_rows(first, options):
         reading.recognise(layout="list")

@@ -59,9 +59,13 @@ def find_head(
                 place = None
     split = splits[choice]
     if place is None or not split:
-        return Head(choice, None, start, 0, [row for _, row in split], False)
-    rows = [row for _, row in split[place + 1 :]]
-    return Head(choice, split[place][1], split[place][0], place, rows, is_certain)
+        titles = _titles(split)
+        skip = split[titles - 1][0] if titles else start
+        return Head(choice, None, skip, titles, [row for _, row in split[titles:]], False)
+    # SQL clients underline the header.
+    last = place + any(re.fullmatch("[-=+]+", "".join(row)) for _, row in split[place + 1 : place + 2])
+    rows = [row for _, row in split[last + 1 :]]
+    return Head(choice, split[place][1], split[last][0], place, rows, is_certain)
 
 
 def column_names(header: Row, width: int) -> Row:
@@ -91,6 +95,25 @@ def _split(lines: Sequence[str], start: int, separator: str) -> list[tuple[int, 
     except csv.Error:
         pass  # with the right separator, reading the whole file reports it
     return rows
+
+
+def _titles(split: Sequence[tuple[int, Row]]) -> int:
+    """How many rows above a list without a header are titles: set off by a blank row, and without items."""
+    gaps = [place for place in range(1, len(split)) if split[place][0] > split[place - 1][0] + 1]
+    if len(gaps) != 1 or gaps[0] > 5:
+        return 0
+    above, below = (
+        [cell for _, row in part for cell in row if cell] for part in (split[: gaps[0]], split[gaps[0] :])
+    )
+    is_prose = all(" " in row[0] or row[0].endswith(":") for _, row in split[: gaps[0]])
+    return (
+        gaps[0]
+        if is_prose
+        and not {*above} & {*below}
+        and len({*below}) < len(below)
+        and max(len(row) for _, row in split) > 1
+        else 0
+    )
 
 
 def _irregularity(rows: Sequence[Row]) -> tuple[bool, int, int]:
@@ -157,6 +180,6 @@ def _is_list(rows: Sequence[Row], header: int, options: Options) -> bool:
 
 def _recurs(row: Row, later: Sequence[Row]) -> bool:
     """Items come back in other baskets; column names do not."""
-    seen = {cell for other in later if other != row for cell in other}
-    cells = list(filter(None, row))
+    seen = {cell.lower() for other in later if other != row for cell in other}
+    cells = [cell.lower() for cell in row if cell]
     return 2 * sum(cell in seen for cell in cells) >= len(cells)

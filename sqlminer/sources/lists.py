@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlminer.errors import InputError
 from sqlminer.names import listing
-from sqlminer.sources.columns import ITEM, ITEMS, NUMBERED_ITEM, matching
+from sqlminer.sources.columns import ITEM, ITEMS, NUMBERED_ITEM, UNNAMED, matching
 from sqlminer.sources.delimited import character
 from sqlminer.sources.rows import Rows, given_columns, named_id
 from sqlminer.sources.shapes import are_lists, are_unique, is_bracketed, item_separator
@@ -28,6 +28,8 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
             reading.notes.append("The first column is the basket's id.")
     if source.is_delimited:
         reading.recognise(header="yes" if source.has_header else "no")
+    if not source.has_header and not reading.options.item_separator:
+        _doubt_first_row(reading, sample, cells)
     rows = Rows.store(reading, source, basket, cells, needed)
     types = {source.columns[name] for name in cells}
     if any(kind_of(type_name.removesuffix("[]")) in ("nested", "list") for type_name in types):
@@ -60,6 +62,16 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
     return rows.lines(reading, items, cells[0] if source.has_header and (len(cells) == 1 or is_cut) else None)
 
 
+def _doubt_first_row(reading: Reading, sample: Sample, cells: Sequence[str]) -> None:
+    first = [cell for name in cells for cell in sample[name][:1] if cell]
+    later = [cell for name in cells for cell in sample[name][1:] if cell]
+    if len(cells) > 1 and not {*first} & {*later} and 2 * len({*later}) < len(later):
+        reading.warnings.append(
+            f"The first row is read as a basket, though its items do not recur: {listing(first, 3)}. "
+            "If it is a title or a header, give --header yes."
+        )
+
+
 def _is_list(source: Source, sample: Sample, name: str) -> bool:
     cells = list(filter(None, sample[name]))
     is_written_list = all(map(is_bracketed, cells)) and are_lists(cells)
@@ -85,7 +97,7 @@ def _overflow(source: Source, cells: list[str]) -> list[str]:
     """The cells by which rows are longer than a header that ends in the items."""
     names = list(source.columns)
     later = names[max(map(names.index, cells)) + 1 :]
-    is_unnamed = all(re.fullmatch(r"column\d+", name) for name in later)
+    is_unnamed = all(UNNAMED.fullmatch(name) for name in later)
     return later if source.is_delimited and source.has_header and is_unnamed else []
 
 

@@ -5,7 +5,7 @@ import re
 
 from sqlminer.errors import InputError
 from sqlminer.names import listing
-from sqlminer.sources.columns import require_scalar
+from sqlminer.sources.columns import UNNAMED, require_scalar
 from sqlminer.sources.rows import Rows, given_columns, named_id
 from sqlminer.sources.shapes import ABSENT, PRESENT, are_flags, are_unique
 from sqlminer.sources.source import Needed, Reading, Source, Transactions
@@ -44,8 +44,9 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
                 "For columns of values, give --layout attributes."
             )
         reading.warnings.append(f"{found}. Every number above 0 counts as yes; check that it is not a total.")
-    prefix = re.sub(r"[^.=]*\Z", "", os.path.commonprefix(cells))  # noqa: RUF071
-    if len(cells) > 1 and prefix and prefix not in cells:
+    named = [name for name in cells if not UNNAMED.fullmatch(name)]
+    prefix = re.sub(r"[^.=]*\Z", "", os.path.commonprefix(named))  # noqa: RUF071
+    if len(named) > 1 and prefix and prefix not in cells:
         reading.notes.append(f"The prefix {prefix} is dropped from the items' names.")
         cells = [name.removeprefix(prefix).strip() for name in cells]
     return rows.lines(reading, session.inline("sources/marked", marks=marks, names=cells))

@@ -45,7 +45,7 @@ def typed(reading: Reading, source: Source, columns: Sequence[str]) -> Typed:
     for name in columns:
         kind = kinds.get(name)
         if kind is None:
-            found.numbers[name] = "NULL"
+            found.numbers[name], found.text[name] = "NULL", f"The column {name} is empty."
             found.codes.add(name)
         elif kind["is_iso"] or any(kind["fits_formats"]):
             fitting = [f for f, fits in zip(_DATE_FORMATS, kind["fits_formats"], strict=True) if fits]
