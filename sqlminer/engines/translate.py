@@ -23,12 +23,8 @@ LOG_GAMMA = (
     " * 2 / (7 * (x + 8) * (x + 8))) / (30 * (x + 8) * (x + 8))) / (12 * (x + 8))"
     " - LN(x * (x + 1) * (x + 2) * (x + 3) * (x + 4) * (x + 5) * (x + 6) * (x + 7))"
 )
-# Neither engine has unsigned or 128-bit integers. A word of 64 bits is a signed one that wraps.
-_TYPES = {
-    exp.DataType.Type.USMALLINT: "INT",
-    exp.DataType.Type.UBIGINT: "BIGINT",
-    exp.DataType.Type.INT128: "DECIMAL(38, 0)",
-}
+# Neither engine has unsigned integers. A word of 64 bits is a signed one that wraps.
+_TYPES = {exp.DataType.Type.UBIGINT: "BIGINT"}
 
 
 class Translator(ABC):

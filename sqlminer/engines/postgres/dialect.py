@@ -26,10 +26,8 @@ class PostgresTranslator(Translator):
             "exp": "COALESCE(EXP(NULLIF(GREATEST({0}, -745), -745)), 0)",
             "hash": "(HASHTEXTEXTENDED(CAST(ROW({all}) AS TEXT), 0) & 9223372036854775807)",
             "intdiv": "(CAST({0} AS BIGINT) / CAST({1} AS BIGINT))",
-            "isfinite": "(ABS(CAST({0} AS FLOAT8)) < 'infinity')",
             "length": "CARDINALITY({0})",
             "lgamma": f"(SELECT {LOG_GAMMA} FROM (SELECT CAST({{0}} AS FLOAT8) AS x OFFSET 0) AS argument)",
-            "list_has_all": "({0} @> {1})",
             "list_position": "ARRAY_POSITION({0}, {1})",
         }
     )
@@ -63,11 +61,8 @@ class PostgresTranslator(Translator):
 
     def on_arrayfilter(self, node: Node) -> str:
         *names, condition = self.parts(node.expression)
-        return f"ARRAY(SELECT {names[0]} FROM {self._members(node.this, names)} WHERE {condition})"
-
-    def on_transform(self, node: Node) -> str:
-        *names, value = self.parts(node.expression)
-        return f"ARRAY(SELECT {value} FROM {self._members(node.this, names)})"
+        members = f"UNNEST({self.sql(node.this)}){' WITH ORDINALITY' if names[1:] else ''}"
+        return f"ARRAY(SELECT {names[0]} FROM {members} AS listed ({', '.join(names)}) WHERE {condition})"
 
     def on_list_reduce(self, node: Node) -> str:
         members, function, start = node.expressions
@@ -92,10 +87,6 @@ class PostgresTranslator(Translator):
         return " = ".join(
             f"ARRAY[CASE WHEN {side} THEN {left} ELSE {right} END]" for side in ("TRUE", "FALSE")
         )
-
-    def _members(self, members: Node, names: list[str]) -> str:
-        numbered = " WITH ORDINALITY" if len(names) > 1 else ""
-        return f"UNNEST({self.sql(members)}){numbered} AS listed ({', '.join(names)})"
 
     def _by_code_point(self, key: Node) -> None:
         key.replace(exp.Var(this=_BY_CODE_POINT.format(self.sql(key))))

@@ -15,7 +15,6 @@ class SparkTranslator(Translator):
     forms = MappingProxyType(
         {
             "arrayappend": "CONCAT({0}, ARRAY({1}))",
-            "arraydistinct": "ARRAY_DISTINCT(ARRAY_COMPACT({0}))",
             "arraysort": "SORT_ARRAY({0})",
             "arraytostring": "ARRAY_JOIN(CAST({0} AS ARRAY<STRING>), {1})",
             # A set of codes is an array of 64-bit words, and no longer than its highest member needs.
@@ -27,11 +26,8 @@ class SparkTranslator(Translator):
             "div": "CAST({0} AS DOUBLE) / {1}",
             "getbit": "GETBIT(COALESCE(GET({0}, SHIFTRIGHT({1}, 6)), 0L), {1} & 63)",
             "hash": "(XXHASH64({all}) & 9223372036854775807)",
-            "isfinite": "(ABS(CAST({0} AS DOUBLE)) < DOUBLE('infinity'))",
             "length": "ARRAY_SIZE({0})",
             "lgamma": f"TRANSFORM(ARRAY(CAST({{0}} AS DOUBLE)), x -> {LOG_GAMMA})[0]",
-            "list_has_all": "(ARRAY_SIZE(ARRAY_EXCEPT({1}, {0})) = 0)",
-            "list_position": "NULLIF(ARRAY_POSITION({0}, {1}), 0)",
             "list_reduce": "AGGREGATE({0}, {2}, {1})",
         }
     )
@@ -57,18 +53,11 @@ class SparkTranslator(Translator):
 
     def on_lambda(self, node: Node) -> None:
         """A member's place is counted from 0 here."""
-        if isinstance(node.parent, exp.ArrayFilter | exp.Transform) and len(node.expressions) > 1:
+        if isinstance(node.parent, exp.ArrayFilter) and len(node.expressions) > 1:
             place = node.expressions[1].name
             for name in list(node.this.find_all(exp.Identifier)):
                 if name.name == place and not isinstance(name.parent, exp.Column):
                     name.replace(exp.Var(this=f"({place} + 1)"))
-
-    def on_arrayagg(self, node: Node) -> str | None:
-        if not isinstance(node.this, exp.Order):
-            return None
-        keys = ", ".join(self.sql(key.this) for key in node.this.expressions)
-        gathered = f"COLLECT_LIST(STRUCT({keys}, {self.sql(node.this.this)} AS member))"
-        return f"SORT_ARRAY({gathered}).member"
 
 
 def _number_rows(window: Node) -> None:
