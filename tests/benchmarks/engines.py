@@ -102,7 +102,7 @@ def in_fresh_spark(contender, folder, arguments, patience=None):
     from pyspark import SparkContext
 
     with spark_session(memory="6g") as spark:
-        spark.conf.set("spark.sql.shuffle.partitions", 2)  # the default of 200 would only slow MLlib down
+        spark.conf.set("spark.sql.shuffle.partitions", arguments.partitions)
         spark.read.parquet(f"{folder}/lines.parquet").createTempView("transactions")
         spark.table("transactions").count()
         if arguments.shuffles:
@@ -135,6 +135,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--patience", type=float, default=20, help="cut MLlib off at this many times our time"
     )
+    parser.add_argument("--partitions", type=int, default=200, help="spark.sql.shuffle.partitions")
     parser.add_argument("--shuffles", action="store_true", help="print the rows that each step shuffles")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, duckdb.connect(given.file, read_only=True) as source:
