@@ -37,6 +37,7 @@ SAVED = {
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "titles": 'Sales, "May",\n\nExported:,today,\n' + CLEAN,
     "a rule below the header": CLEAN.replace("qty\n", "qty\n-----,----,---\n"),
+    "a repeated header": CLEAN.replace("\n2", "\norder,item,qty\n2", 1),
     "blank rows": CLEAN.replace("\n2", "\n\n,,\n2") + ",,\n\n",
     "upper-case header": CLEAN.replace("order,item", "ORDER,Item"),
     "padding": CLEAN.replace(",", " , "),
@@ -57,6 +58,10 @@ def test_a_totals_row_is_named_and_audited(read):
     assert (summary.baskets, summary.audit) == (3, {"used": 5, "totals": 1})
     assert "Summe" in summary.warnings[0]
     assert read("order,item\nTotal,a\nTotal,b\nTotal Energies,a\n").summary.baskets == 2
+
+
+def test_ids_on_first_lines_only_are_pointed_out(read):
+    assert "2 of 4 lines have no basket id" in read("order,item\n1,a\n,b\n2,a\n,c\n").summary.warnings[0]
 
 
 def test_other_formats(read, tmp_path):

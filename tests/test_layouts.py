@@ -39,6 +39,7 @@ FORMS = {
     "padded": "tea,jam,\njam,egg,tea\negg,,\ntea,jam,\n",
     "below a title": "Sales in May\n\ntea,jam\njam,egg,tea\negg\ntea,jam\n",
     "prefix, trailing comma": "i=tea,i=jam,i=egg,\n1,1,0,\n1,1,1,\n0,0,1,\n1,1,0,\n",
+    "longer than the header": "TID,Items\n1,tea,jam\n2,jam,egg,tea\n3,egg\n4,tea,jam\n",
     "ragged with ids": "T1,tea,jam\nT2,jam,egg,tea\nT3,egg\nT4,tea,jam\n",
     "numbered columns": "id,day,Item1,Item2,Item3\n1,x,tea,jam,\n2,x,jam,egg,tea\n3,y,egg\n4,y,tea,jam,\n",
     "one quoted cell": '"tea,jam"\n"jam,egg,tea"\n"egg"\n"tea,jam"\n',
@@ -62,6 +63,11 @@ def test_a_layout_is_recognised_and_read_again(tmp_path, form):
     assert contents(sqlminer.mine(**stored)) == contents(result)
 
 
+def test_json_lists(tmp_path):
+    text = "\n".join(json.dumps({"id": number, "items": basket}) for number, basket in enumerate(BASKETS))
+    assert itemsets_of(mine_text(tmp_path, text, "baskets.jsonl")) == oracle.itemsets(BASKETS)
+
+
 def test_fimi(tmp_path):
     result = mine_text(tmp_path, "1 2 3 \n2 10 \n\n3 \n", "retail.dat")
     assert itemsets_of(result) == oracle.itemsets([["1", "2", "3"], ["2", "10"], ["3"]])
@@ -72,6 +78,7 @@ def test_names_with_commas_are_not_lists(tmp_path):
     assert itemsets_of(result) == oracle.itemsets([["a,b", "c"], ["a", "b,c"]])
     result = mine_text(tmp_path, 'order,item\n1,"Milk, 1 l"\n2,"Juice, 1 l"\n')
     assert items_of(result) == {"Milk, 1 l": 1, "Juice, 1 l": 1}
+    assert "--layout list" in result.summary.warnings[0]
 
 
 def test_an_unclear_layout_names_the_choice(tmp_path):
@@ -120,6 +127,17 @@ def test_onehot_with_thousands_of_columns(tmp_path):
     baskets = [rng.sample(names, 3) for _ in range(30)]
     rows = [names, *([str(int(name in basket)) for name in names] for basket in baskets)]
     assert itemsets_of(mine_text(tmp_path, "\n".join(map(",".join, rows)))) == oracle.itemsets(baskets)
+
+
+@pytest.mark.parametrize("encoding", [None, "cp1252"])
+def test_a_row_without_ticks_is_an_empty_basket(tmp_path, encoding):
+    assert mine_text(tmp_path, "a,b,c\nx,,x\n,,\n\nx,x,\n", encoding=encoding).summary.baskets == 3
+    assert mine_text(tmp_path, "a,b,c\n1,0,1\n,,\n0,0,0\n", encoding=encoding).summary.baskets == 2
+
+
+def test_attributes_without_a_header(tmp_path):
+    result = mine_text(tmp_path, "a,x\nb,x\n", layout="attributes", header="no")
+    assert items_of(result) == {"column1=a": 1, "column1=b": 1, "column2=x": 2}
 
 
 def test_a_cell_that_is_no_mark_is_an_error(tmp_path):

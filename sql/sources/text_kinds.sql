@@ -11,7 +11,8 @@ read AS (
     SELECT
         place,
         cell,
-        {{ signed("cell") }} AS number,
+        -- Times are many and distinct, and no numbers.
+        CASE WHEN CONTAINS(cell, ':') THEN '' ELSE {{ signed("cell") }} END AS number,
         REGEXP_FULL_MATCH(number, '[+-]?(([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1,2})?') AS by_point,
         REGEXP_FULL_MATCH(number, '[+-]?(([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d*)?|,\d+)([eE][+-]?\d{1,2})?') AS by_comma
     FROM cells
@@ -26,7 +27,7 @@ SELECT
     MIN(cell) FILTER (NOT by_point) AS not_by_point,
     MIN(cell) FILTER (NOT by_comma) AS not_by_comma,
     MIN(cell) FILTER (REGEXP_MATCHES(number, '[.,]')) AS marked,
-    BOOL_AND(REGEXP_FULL_MATCH(cell, '[-+]?[\d.][\d.eE+-]*') AND NOT SUFFIX(cell, '-')) AS is_plain,
+    BOOL_AND(CASE WHEN number <> '' THEN REGEXP_FULL_MATCH(cell, '[-+]?[\d.][\d.eE+-]*') AND NOT SUFFIX(cell, '-') END) AS is_plain,
     BOOL_OR(REGEXP_MATCHES(number, '^0\d|^\+|\d{16}')) AS is_code,
     BOOL_OR(REGEXP_MATCHES(number, '[eE]|\d{13}')) AS is_wide,
     MAX(LENGTH(REGEXP_EXTRACT(number, '\.(\d*)$', 1))) AS point_scale,

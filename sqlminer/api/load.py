@@ -51,9 +51,9 @@ def load(file: Any, db: Any, *, table: str = DEFAULT_TABLE, replace: bool = Fals
         with opened(session, checked) as (reading, source):
             target = Target(reading, name, replace)
             lines, basket, item = as_table(reading, source, may_be_catalog=name != DEFAULT_TABLE)
-        columns = engine.columns(lines.sql)
-        target.write(lines)
+        columns = engine.columns(lines)
+        count = target.write(lines)
     for warning in reading.warnings:
         log.warning(warning)
     layout = reading.options.layout
-    return Loaded(name, lines.rows, columns, layout, basket, item, reading.notes, reading.warnings)
+    return Loaded(name, count, columns, layout, basket, item, reading.notes, reading.warnings)

@@ -21,7 +21,7 @@ _CODE = re.compile(r"(?i:(^|[\W_])(id|nr|zip|plz|code))$|[a-z]I[Dd]$")
 def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
     sample = reading.sample(source, source.columns)
     basket, given = given_columns(reading, source)
-    if not basket:
+    if not basket and source.has_header:
         unique = [name for name in source.columns if name not in given and are_unique(sample[name])]
         ids = [name for name in unique if _CODE.search(name) or matching(ROW_ID, [name])]
         basket = named_id(source, sample, unique[:1]) or ids[:1]

@@ -16,9 +16,9 @@ from typing import NamedTuple, TextIO
 from sqlminer.errors import InputError
 from sqlminer.names import listing, quote
 from sqlminer.options import Options
-from sqlminer.sources.columns import ITEM, NUMBERED_ITEM, find, matching
+from sqlminer.sources.columns import ITEM, ITEMS, NUMBERED_ITEM, find, matching
 from sqlminer.sources.header import HEAD_LINES, WHOLE_LINE, Head, column_names, filled_width, find_head
-from sqlminer.sources.shapes import are_flags, is_bracketed
+from sqlminer.sources.shapes import are_flags, are_unique, is_bracketed
 from sqlminer.sources.source import Reading, Source
 
 
@@ -60,7 +60,7 @@ def open_delimited(
         reading.notes.append("Recognised the list layout.")
     is_list = wanted is None and reading.options.layout == "list"
 
-    def source(rewrite: bool) -> Source:
+    def source(rewrite: bool, blanks: bool = False) -> Source:
         shapes: dict[_Shape, list[Path]] = {}
         for file, head in heads.items():
             is_ragged = head.names is None or is_list
@@ -71,20 +71,25 @@ def open_delimited(
                 names = column_names(head.names or [], 0)
                 shape = _Shape(tuple(names), head.separator, head.skip, compression)
             shapes.setdefault(shape, []).append(path)
-        return _union(reading, name, shapes, first)
+        return replace(
+            _union(reading, name, shapes, first, blanks),
+            rewritten=None if rewrite else lambda: source(True, blanks),
+            with_blanks=lambda: source(rewrite, True),
+        )
 
     _require_same_columns(heads)
     # A failed statement would cost a caller their open transaction, so there the copy comes first.
-    if reading.duckdb("A file").in_transaction():
-        return source(rewrite=True)
-    return replace(source(rewrite=False), rewritten=lambda: source(rewrite=True))
+    return source(rewrite=reading.duckdb("A file").in_transaction())
 
 
 def _has_long_rows(head: Head, options: Options) -> bool:
-    """Whether the header allows rows of any length: it numbers the items, or ends in an unquoted {a, b}."""
+    """Whether the header allows rows of any length: it numbers the items, or ends in an unquoted list."""
     names = head.names or []
     tails = [",".join(row[len(names) - 1 :]) for row in head.rows]
-    is_cut = any(len(row) > len(names) for row in head.rows) and all(map(is_bracketed, filter(None, tails)))
+    is_plural = matching(ITEMS, names[-1:]) and are_unique([row[0] for row in head.rows])
+    is_cut = any(filled_width(row) > len(names) for row in head.rows) and (
+        bool(is_plural) or all(map(is_bracketed, filter(None, tails)))
+    )
     numbered = [names.index(name) for name in matching(NUMBERED_ITEM, names)]
     cells = [row[place] for row in head.rows for place in numbered if place < len(row)]
     has_item = options.item or matching(ITEM, names[1:])
@@ -98,10 +103,14 @@ def character(given: str | None, option: str) -> str | None:
     return named
 
 
-def _union(reading: Reading, name: str, shapes: dict[_Shape, list[Path]], first: Head) -> Source:
+def _union(
+    reading: Reading, name: str, shapes: dict[_Shape, list[Path]], first: Head, blanks: bool
+) -> Source:
     names = max((shape.names for shape in shapes), key=len)
     selects = [
-        reading.session.inline("sources/csv", paths=[glob.escape(str(p)) for p in paths], **shape._asdict())
+        reading.session.inline(
+            "sources/csv", paths=[glob.escape(str(p)) for p in paths], blanks=blanks, **shape._asdict()
+        )
         for shape, paths in shapes.items()
     ]
     columns = dict.fromkeys(names, "VARCHAR")
@@ -166,6 +175,7 @@ def _rewritten(reading: Reading, file: TextFile, head: Head, is_ragged: bool) ->
         writer, line = csv.writer(copy), head.skip + 1
         try:
             for row in reader:
+                is_empty_line = not row
                 if len(row) != len(header) or is_ragged:
                     filled = filled_width(row)
                     if is_ragged:
@@ -174,7 +184,8 @@ def _rewritten(reading: Reading, file: TextFile, head: Head, is_ragged: bool) ->
                         raise csv.Error(f"it has {len(row)} cells and the header has {width}")
                     else:
                         row = (row + [""] * width)[:width]
-                writer.writerow(row)
+                if not is_empty_line:
+                    writer.writerow(row)
                 line = head.skip + reader.line_num + 1
         except csv.Error as error:
             raise InputError(

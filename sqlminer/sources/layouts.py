@@ -4,7 +4,7 @@ from importlib import import_module
 
 from sqlminer.errors import InputError
 from sqlminer.sources.columns import ITEMS, NUMBERED_ITEM, candidates, choose, matching, require_scalar
-from sqlminer.sources.shapes import are_flags, are_lists, are_unique, is_bracketed
+from sqlminer.sources.shapes import are_flags, are_lists, are_unique, is_bracketed, item_separator
 from sqlminer.sources.source import Needed, Reading, Sample, Source, Transactions, kind_of
 from sqlminer.sources.totals import without_totals
 
@@ -85,6 +85,14 @@ def _holds_lists(reading: Reading, source: Source, basket: list[str], item: list
         return False
     sample = reading.sample(source, [*basket, *item])
     baskets = [str(key) for key in zip(*(sample[name] for name in basket), strict=True) if any(key)]
-    if not are_unique(baskets) or not are_lists(list(filter(None, sample[item[0]]))):
+    cells = list(filter(None, sample[item[0]]))
+    sign = item_separator(cells)
+    if not are_unique(baskets) or not any(sign in cell for cell in cells):
         return False
-    return not reading.session.rows("sources/repeated", source=source.relation, columns=basket)
+    if reading.session.rows("sources/repeated", source=source.relation, columns=basket):
+        return False
+    if not are_lists(cells):
+        reading.warnings.append(
+            f"Each basket has one line. If {item[0]} lists several items, give --layout list."
+        )
+    return are_lists(cells)

@@ -47,7 +47,12 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
     if is_text and (len(cells) == 1 or is_cut or sign):
         sign = sign or item_separator(texts)
         if not reading.options.item_separator:
-            reading.notes.append(f"The items in a cell are separated by {sign!r}.")
+            if any(sign in text for text in texts):
+                reading.notes.append(f"The items in a cell are separated by {sign!r}.")
+            else:
+                reading.warnings.append(
+                    "Each cell is one item. If it holds several, give --item-separator, such as space."
+                )
             reading.recognise(item_separator=sign)
     items = reading.session.inline(
         "sources/list_items",

@@ -4,7 +4,6 @@ from sqlminer.engines.base import OWNER_MARK
 from sqlminer.errors import InputError
 from sqlminer.names import quote
 from sqlminer.options import Options
-from sqlminer.session import Table
 from sqlminer.sources.columns import UnclearColumnError, candidates, unused
 from sqlminer.sources.layouts import to_transactions
 from sqlminer.sources.source import Needed, Reading, Source
@@ -33,15 +32,16 @@ class Target:
         if table.lower() in comments and not replace:
             raise InputError(f"The table {name} exists. Give --replace to overwrite it, or another --table.")
 
-    def write(self, lines: Table) -> None:
+    def write(self, lines: str) -> int:
         with self._engine.snapshot():
-            self._engine.execute(
+            counted = self._engine.execute(
                 f"CREATE SCHEMA IF NOT EXISTS {self._schema};"
                 f"CREATE {'OR REPLACE ' * self._replace}TABLE {self._table} AS FROM {lines}"
             )
+        return int(counted[0][0])
 
 
-def as_table(reading: Reading, source: Source, may_be_catalog: bool) -> tuple[Table, list[str], list[str]]:
+def as_table(reading: Reading, source: Source, may_be_catalog: bool) -> tuple[str, list[str], list[str]]:
     """The lines with all of their columns, and the names of those that hold the basket and the item."""
     options, basket, item = reading.options, list[str](), list[str]()
     try:
@@ -65,7 +65,7 @@ def as_table(reading: Reading, source: Source, may_be_catalog: bool) -> tuple[Ta
     names = {name: name for name in order}
     if not is_plain:
         names |= {name: unused(name, order) for name in order if name.lower() in ("basket", "item")}
-    table = reading.session.table(
+    table = reading.session.inline(
         "sources/loaded",
         source=source.relation,
         keys=None if is_plain else (source.kinds(basket), source.kinds(item)),

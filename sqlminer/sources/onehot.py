@@ -26,6 +26,11 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
         reading.warnings.append(f"Not read as items, since they hold no marks: {listing(left)}.")
         cells = [name for name in cells if name not in left]
     require_scalar(source, cells, "--item")
+    # Where blank means no and there is no id, a row of blanks is an empty basket.
+    is_ticked = all(cell is None or cell.lower() in PRESENT for name in cells for cell in sample[name])
+    if source.with_blanks and is_ticked and not basket:
+        source = source.with_blanks()
+        reading.notes.append("A row of empty cells counts as an empty basket.")
     rows = Rows.store(reading, source, basket, cells, needed)
     marks = session.table(
         "sources/marks",

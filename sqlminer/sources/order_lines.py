@@ -69,7 +69,7 @@ def order_lines(reading: Reading, given: Transactions, asked: LineOptions, maste
         _warn_of_case_twins(reading, relation)
     return Lines(
         relation=relation,
-        audit=_audit(reading, judged, filters, unnetted),
+        audit=_audit(reading, judged, filters, unnetted, source.is_delimited),
         source=source.name,
         options=options,
         labels=articles.labels if articles else None,
@@ -130,11 +130,21 @@ def _excluded(reading: Reading, articles: Articles | None, source: Source) -> Ta
 
 
 def _audit(
-    reading: Reading, judged: Relation, filters: Sequence[tuple[str, int]], unnetted: Sequence[str]
+    reading: Reading,
+    judged: Relation,
+    filters: Sequence[tuple[str, int]],
+    unnetted: Sequence[str],
+    is_delimited: bool,
 ) -> Table:
     session = reading.session
     tally = session.table("sources/tally", lines=judged, filters=filters, unnetted=bool(unnetted))
-    if unnetted and (negative := session.records("copy", relation=tally)[0]["negative"]):
+    counts = session.records("copy", relation=tally)[0] if unnetted or is_delimited else {}
+    if is_delimited and counts["no_basket"] > max(1, counts["total"] / 10):
+        reading.warnings.append(
+            f"{counts['no_basket']:,} of {counts['total']:,} lines have no basket id and are left out. "
+            "If it stands only on an order's first line, fill it down."
+        )
+    if negative := counts.get("negative"):
         reading.warnings.append(
             f"{unnetted[0]} is negative in {negative:,} of the lines, which count as purchases. "
             f"Net returns with --quantity {unnetted[0]}, or leave them out with --where."

@@ -37,6 +37,8 @@ class Source:
     """A text file's first rows."""
     rewritten: Callable[[], "Source"] | None = None
     """The same rows from a regular copy of a text file that DuckDB's strict reader refuses."""
+    with_blanks: Callable[[], "Source"] | None = None
+    """A text file's rows with those of empty cells, which are otherwise left out."""
 
     def kinds(self, names: Iterable[str]) -> list[tuple[str, str]]:
         return [(name, kind_of(self.columns[name])) for name in names]
@@ -125,7 +127,7 @@ class Reading:
                 "sources/stored",
                 source=source.relation,
                 columns=list(kept),
-                cleaned=dict.fromkeys(cleaned),
+                cleaned=list(cleaned),
                 number=number,
             )
         except (QueryError, InputError) as error:
@@ -134,7 +136,13 @@ class Reading:
             raise InputError(f"The database cannot read {source.name}. {error}") from error
         numbered = {number: "BIGINT"} if number else {}
         return replace(
-            source, relation=table.sql, columns=numbered | kept, is_stored=True, head=None, rewritten=None
+            source,
+            relation=table.sql,
+            columns=numbered | kept,
+            is_stored=True,
+            head=None,
+            with_blanks=None,
+            rewritten=None,
         )
 
 

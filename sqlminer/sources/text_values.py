@@ -39,7 +39,7 @@ def typed(reading: Reading, source: Source, columns: Sequence[str]) -> Typed:
 
     def cast(column: str, type: str, mark: str | None = None, formats: Sequence[str] = ()) -> str:
         return session.select(
-            "sources/as_typed", column=column, type=type, mark=mark, formats=formats
+            "sources/as_typed", column=column, type=type, mark=mark, formats=formats, is_clean=source.is_file
         ).strip()
 
     for name in columns:

@@ -25,7 +25,9 @@ def without_totals(
         if found.rows:
             rows = sorted(session.rows("copy", relation=found))
             reading.totals = sum(count for _, count in rows)
-            reading.warnings.append(f"Left out as totals: the rows {listing((name for name, _ in rows), 5)}.")
+            reading.warnings.append(
+                f"Left out as totals or repeated headers: the rows {listing((name for name, _ in rows), 5)}."
+            )
             kept = session.inline("sources/no_totals", source=source.relation, column=column, totals=found)
             return replace(source, relation=kept)
     return source
