@@ -68,6 +68,8 @@ def test_other_formats(read, tmp_path):
     rows = list(csv.DictReader(CLEAN.splitlines()))
     assert itemsets_of(read(gzip.compress(CLEAN.encode()), "lines.csv.gz")) == EXPECTED
     assert itemsets_of(read("\n".join(map(json.dumps, rows)), "lines.jsonl")) == EXPECTED
+    with pytest.raises(InputError, match="no JSON objects"):
+        read('["a", "b"]\n', "bare.jsonl")
     duckdb.read_json(str(tmp_path / "lines.jsonl")).write_parquet(str(tmp_path / "lines.parquet"))
     assert itemsets_of(sqlminer.mine(source=tmp_path / "lines.parquet", min_count=1)) == EXPECTED
 

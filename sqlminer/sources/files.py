@@ -64,7 +64,14 @@ def _open_json(reading: Reading, name: str, paths: Sequence[str]) -> Source:
         compression = "gzip" if paths[0].lower().endswith(".gz") else "none"
         return reading.session.inline("sources/json", paths=paths, columns=columns, compression=compression)
 
-    source = reading.described(name, relation(()), is_file=True, decimal=".")
+    try:
+        source = reading.described(name, relation(()), is_file=True, decimal=".")
+    except InputError as error:
+        if "expected records" not in str(error):
+            raise
+        raise InputError(
+            f'{name} is empty or holds no JSON objects. Each line needs one, such as {{"items": ["a", "b"]}}.'
+        ) from error
     # As text, so that 7 and "7" are one key and "2026-01" is no date.
     columns = {column: _as_text(type_name) for column, type_name in source.columns.items()}
     untyped = [column for column, type_name in columns.items() if type_name == "VARCHAR"]
