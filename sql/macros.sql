@@ -40,3 +40,8 @@ CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
 {% macro strength(lift) -%}
 {{ wilson("count", "antecedent_count", "-") }} * antecedent_count / count * ({{ lift }})
 {%- endmacro %}
+
+{# A key, as text where the side that it is compared with is text, as a file's keys are. #}
+{% macro key(column, as_text) -%}
+{{ "CAST(" ~ column ~ " AS VARCHAR)" if as_text else column }}
+{%- endmacro %}

@@ -3,13 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any
 
 from sqlminer.errors import InputError
-from sqlminer.names import suggestion
+from sqlminer.names import listing, suggestion
 from sqlminer.thresholds import exact
 
 DEFAULT_SCHEMA = "mining"
@@ -44,6 +44,11 @@ def whole_number(value: Any, option: str) -> int:
 
 def item_name(value: Any, option: str) -> str:
     return text(str(value), option)
+
+
+def require_known(given: Iterable[str], known: Collection[str], command: str) -> None:
+    if foreign := [name for name in given if name not in known]:
+        raise InputError(f"{command} takes no option {listing(foreign)}. It takes: {listing(known, 30)}.")
 
 
 def repeated(read: Reader) -> Reader:

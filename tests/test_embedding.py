@@ -2,13 +2,14 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pandas
 import polars
 import pyarrow
 import pytest
-from support import cli, rules_of, shop_file, store
+from support import cli, random_baskets, rules_of, shop_file, store
 
 import sqlminer
 
@@ -160,3 +161,33 @@ def test_odd_names_are_only_names(name, tmp_path):
     result = sqlminer.mine(db, source=name, item=name, into=name + "!", consequent=name)
     assert list(rules_of(result)) == [(frozenset("x"), frozenset([name]))]
     assert len(sqlminer.rules(db, into=name + "!", item=name)) == 1
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "default_order = 'desc'",
+        "default_null_order = 'nulls_first'",
+        "memory_limit = '-1'",
+        "lock_configuration = true",
+    ],
+)
+def test_the_callers_settings_change_no_result(own):
+    def rows(connection):
+        sqlminer.mine(connection, min_count=4, by="nullif(basket_id % 2, 0)")
+        statuses = sqlminer.evaluate(connection, where="true").statuses
+        measured = connection.sql("FROM mining.rules JOIN mining.rule_measures USING (rule_id)")
+        return statuses, measured.order("rule_id ASC").fetchall(), sqlminer.rules(connection)
+
+    usual, odd = (store(duckdb.connect(), random_baskets(3, 60, "abcde")) for _ in range(2))
+    odd.execute(f"SET {own}")
+    before = settings(odd)
+    assert rows(odd) == rows(usual)
+    assert settings(odd) == before
+
+
+def test_two_threads_each_get_their_own_result(tmp_path):
+    db = shop_file(tmp_path / "shop.duckdb", random_baskets(3, 60, "abcde"))
+    with ThreadPoolExecutor(2) as threads:
+        results = list(threads.map(lambda count: sqlminer.mine(db, min_count=count), [5, 25] * 2))
+    assert [len(result.rules) for result in results] == [result.summary.rules for result in results]

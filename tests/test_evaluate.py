@@ -109,3 +109,20 @@ def test_profile_writes_nothing(shop):
     before = shop.read_bytes()
     assert "frequent pairs" in cli("profile", "--db", shop).stdout
     assert shop.read_bytes() == before
+
+
+@pytest.mark.parametrize("kind", ["DOUBLE", "VARCHAR"])
+def test_keys_of_another_type_are_matched(kind):
+    connection = store(
+        store(duckdb.connect(), [[1, 2]] * 9, item_type="INTEGER"), [[1, 2]] * 9, "later", kind
+    )
+    sqlminer.mine(connection)
+    found = sqlminer.evaluate(connection, "later")
+    assert (found.statuses["held"], found.recommendations.hit_rate, found.warnings) == (2, 1, [])
+
+
+def test_the_support_that_top_found_holds_in_every_segment():
+    connection = store(duckdb.connect(), ["ab", "c"] * 505)
+    store(connection, ["ab"] * 10 + ["c"] * 500, "later")
+    assert sqlminer.mine(connection, by="basket_id < 1000", top=4).summary.rules == 4
+    assert sqlminer.evaluate(connection, "later").meet_thresholds == 0

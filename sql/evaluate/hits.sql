@@ -1,6 +1,7 @@
+{% from "macros.sql" import key %}
 -- Reads the trials, the offers and the mined items. Returns the trials; those with an offer; the hidden items
 -- found by {{ offers }} offers; those found by as many best sellers; and the latter among trials with an offer.
-{% set same = "CAST(trials.item AS VARCHAR) = CAST(other.item AS VARCHAR)" %}
+{% set same = key("trials.item", "item" in as_text) ~ " = " ~ key("other.item", "item" in as_text) %}
 WITH ranked AS (
     SELECT
         trials.basket,
@@ -13,7 +14,7 @@ WITH ranked AS (
     ) AS other
         ON {{ same }}
         {% if segmented %}
-        AND CAST(trials.segment AS VARCHAR) IS NOT DISTINCT FROM CAST(other.segment AS VARCHAR)
+        AND {{ key("trials.segment", "segment" in as_text) }} IS NOT DISTINCT FROM {{ key("other.segment", "segment" in as_text) }}
         {% endif %}
 ),
 

@@ -1,2 +1,3 @@
--- Reads the item counts. Returns them with the items as text.
-SELECT code, segment_no, CAST(item AS VARCHAR) AS item, count FROM {{ counts }} AS counts
+{% from "macros.sql" import key %}
+-- Reads the item counts. Returns them with items that compare with the stored ones.
+SELECT code, segment_no, {{ key("item", "item" in as_text) }} AS item, count FROM {{ counts }} AS counts

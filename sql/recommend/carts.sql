@@ -1,6 +1,6 @@
+{% from "macros.sql" import key %}
 -- Reads the carts' lines. Returns each cart's items once, with a number for the cart and the item's code,
 -- which is NULL where the mined baskets never held it.
-{% macro key(column, as_text) %}{{ "CAST(" ~ column ~ " AS VARCHAR)" if as_text else column }}{% endmacro %}
 SELECT
     lines.*,
     CAST(DENSE_RANK() OVER (ORDER BY {{ "lines.segment, " if segmented else "" }}lines.basket) AS INTEGER) AS cart,

@@ -5,7 +5,7 @@ FROM (
     SELECT
         *,
         ROW_NUMBER() OVER (
-            PARTITION BY {{ "segment, " if segmented else "" }}item ORDER BY confidence DESC, lift DESC, rule_id
+            PARTITION BY {{ "segment, " if segmented else "" }}item ORDER BY confidence DESC, lift DESC, rule_id ASC
         ) AS rank
     FROM (
         SELECT

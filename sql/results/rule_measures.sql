@@ -42,7 +42,7 @@ adjusted AS (
         )) AS adjusted_p
     FROM (
         SELECT *, CAST(SUM(rules) OVER (
-            ORDER BY fisher_p ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+            ORDER BY fisher_p ASC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
         ) AS DOUBLE) AS place
         FROM tested
     ) AS ranked

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 
-from sqlminer.analysis.recommend import rank_offers
+from sqlminer.analysis.recommend import mixed_keys, rank_offers
 from sqlminer.errors import InputError
 from sqlminer.mining.baskets import (
     Census,
@@ -17,6 +17,8 @@ from sqlminer.mining.baskets import (
     take_census,
 )
 from sqlminer.mining.given import count_given
+from sqlminer.mining.job import asked_threshold
+from sqlminer.options import Options
 from sqlminer.results.schema import described
 from sqlminer.results.stored import Record, Stored
 from sqlminer.session import Table
@@ -26,6 +28,9 @@ from sqlminer.thresholds import simplified
 OFFERS = 5
 _MOST_TRIALS = 50_000
 _CHANGES = 10
+_NONE_FOUND = (
+    "No rule occurs in this data. Check that its items and segments are written as the mined ones are."
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,7 @@ class Evaluation:
 
 
 def evaluate_rules(stored: Stored, lines: Lines) -> Evaluation:
-    session = stored.session
+    session, as_text = stored.session, mixed_keys(stored, lines.relation)
     with session.engine.plans_as_written():
         coded = encode(session, lines)
         baskets = all_baskets(session, coded)
@@ -65,10 +70,11 @@ def evaluate_rules(stored: Stored, lines: Lines) -> Evaluation:
                 f"No basket of {lines.source} passes the filters. Those of the run hold here too, "
                 "unless you give others, such as --where true."
             )
-        evaluation = _recount(stored, coded, baskets, census)
-    hit_rates = _hit_rates(stored, lines, census)
+        evaluation = _recount(stored, coded, baskets, census, as_text)
+    hit_rates = _hit_rates(stored, lines, census, as_text)
     session.publish(stored.schema, [described("evaluation", session.select("copy", relation=evaluation))])
     statuses = session.rows("evaluate/statuses", evaluation=evaluation)
+    is_foreign = {status for status, *_ in statuses} in ({"gone"}, {"untested"})
     return Evaluation(
         table=f"{stored.schema}.evaluation",
         source=lines.source,
@@ -86,21 +92,25 @@ def evaluate_rules(stored: Stored, lines: Lines) -> Evaluation:
             segmented=stored.segmented,
             most=_CHANGES,
         ),
-        warnings=[*stored.warnings, *lines.warnings],
+        warnings=[*stored.warnings, *lines.warnings, *[_NONE_FOUND] * is_foreign],
     )
 
 
-def _recount(stored: Stored, coded: Coded, baskets: Table, census: Census) -> Table:
+def _recount(stored: Stored, coded: Coded, baskets: Table, census: Census, as_text: list[str]) -> Table:
     session, itemsets = stored.session, stored.table("itemsets")
-    given = session.table("evaluate/itemsets", itemsets=itemsets, segment_names=coded.segment_names)
-    as_text = replace(census, counts=session.table("evaluate/item_counts", counts=census.counts))
+    given = session.table(
+        "evaluate/itemsets", itemsets=itemsets, segment_names=coded.segment_names, as_text=as_text
+    )
+    comparable = replace(
+        census, counts=session.table("evaluate/item_counts", counts=census.counts, as_text=as_text)
+    )
     min_lift = Fraction(stored.options.get("min_lift", 0))
     return session.table(
         "evaluate/evaluation",
         rules=stored.table("rules"),
         itemsets=itemsets,
         given=given,
-        counts=count_given(session, given, baskets, as_text, coded.codes.rows),
+        counts=count_given(session, given, baskets, comparable, coded.codes.rows),
         minimums=minimums_for(session, census.sizes, census.baskets, _threshold(stored)).table,
         min_confidence=simplified(
             Fraction(stored.options["min_confidence"]), census.baskets
@@ -112,15 +122,18 @@ def _recount(stored: Stored, coded: Coded, baskets: Table, census: Census) -> Ta
 
 def _threshold(stored: Stored) -> Threshold:
     """The run's threshold as a support, so that it carries over to data of another size."""
-    asked = Fraction(stored.options.get("min_support", 0))
+    options = Options.read(stored.options)
+    asked = options.min_support or Fraction(0)
     if stored.segmented:
-        return Threshold(stored.run["min_count"], asked)
+        found = stored.session.rows("evaluate/lowest_support", segments=stored.table("segments"))
+        support = min(Fraction(*found[0]), Fraction(1)) if options.wanted_rules and found else asked
+        return replace(asked_threshold(options), support=support)
     if asked and ceil(asked * stored.run["baskets"]) == stored.run["min_count"]:
         return Threshold(1, asked)
     return Threshold(1, min(Fraction(stored.run["min_count"], max(stored.run["baskets"], 1)), Fraction(1)))
 
 
-def _hit_rates(stored: Stored, lines: Lines, census: Census) -> HitRates:
+def _hit_rates(stored: Stored, lines: Lines, census: Census, as_text: list[str]) -> HitRates:
     session, segmented = stored.session, stored.segmented
     some = share(session, lines.relation, 0, ceil(census.baskets / _MOST_TRIALS))
     trials = session.table("evaluate/trials", lines=some, segmented=segmented)
@@ -134,6 +147,7 @@ def _hit_rates(stored: Stored, lines: Lines, census: Census) -> HitRates:
         items=stored.table("items"),
         segmented=segmented,
         offers=OFFERS,
+        as_text=as_text,
     )
     rates = [(hits, tried), (best_sellers, tried), (hits, served), (served_best_sellers, served)]
     return HitRates(tried, served, *(found / of if of else None for found, of in rates))

@@ -20,7 +20,7 @@ def rank_offers(stored: Stored, lines: Relation, limit: int | None) -> Ranking:
     session, segmented = stored.session, stored.segmented
     codes = session.table("recommend/codes", items=stored.table("items"), segmented=segmented)
     coded = {"codes": codes, "segmented": segmented}
-    carts = session.table("recommend/carts", lines=lines, as_text=_mixed_keys(stored, lines), **coded)
+    carts = session.table("recommend/carts", lines=lines, as_text=mixed_keys(stored, lines), **coded)
     rules = stored.table("stored_rules")
     offers = session.table("recommend/offers", stored_rules=rules, carts=carts, **coded)
     conditions = session.table("recommend/conditions", stored_rules=rules, offers=offers, **coded)
@@ -50,7 +50,7 @@ def explained(stored: Stored, recommendations: Relation, most: int | None = None
     )
 
 
-def _mixed_keys(stored: Stored, lines: Relation) -> list[str]:
+def mixed_keys(stored: Stored, lines: Relation) -> list[str]:
     """The keys that are text on one side only, as in a file of carts for a table of numbers."""
     theirs, ours = (stored.session.engine.columns(str(side)) for side in (lines, stored.table("items")))
     shared = {"item", "segment"} & theirs.keys() & ours.keys()

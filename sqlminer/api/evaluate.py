@@ -5,8 +5,7 @@ from typing import Any
 from sqlminer.analysis.evaluate import Evaluation, evaluate_rules
 from sqlminer.analysis.rereading import READING, read_again
 from sqlminer.errors import InputError
-from sqlminer.names import listing
-from sqlminer.options import DEFAULT_SCHEMA
+from sqlminer.options import DEFAULT_SCHEMA, require_known
 from sqlminer.results.stored import open_results
 
 # The run settled what an item and a segment are, and money plays no part.
@@ -19,10 +18,7 @@ def evaluate(db: Any, source: Any = None, *, into: str = DEFAULT_SCHEMA, **optio
     The data is another `source` or `query`, or other lines of the same one, chosen with `where` or
     `basket_where`. It is read with the run's options, except for those given here.
     """
-    if foreign := [name for name in options if name not in EVALUATE_OPTIONS]:
-        raise InputError(
-            f"evaluate takes no option {listing(foreign)}. It takes: {listing(EVALUATE_OPTIONS, 30)}."
-        )
+    require_known(options, EVALUATE_OPTIONS, "evaluate")
     given = {"source": source, **options}
     if all(given.get(name) is None for name in ("source", "query", "where", "basket_where")):
         raise InputError("Name the other data with --source or --query, or choose other lines with --where.")

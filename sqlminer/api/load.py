@@ -5,8 +5,7 @@ from typing import Any
 
 from sqlminer.engines import open_engine
 from sqlminer.errors import InputError
-from sqlminer.names import listing
-from sqlminer.options import SOURCE, Options, text
+from sqlminer.options import SOURCE, Options, require_known, text
 from sqlminer.session import Session, log
 from sqlminer.sources import creates_database, opened
 from sqlminer.sources.loading import DEFAULT_TABLE, Target, as_table
@@ -40,8 +39,7 @@ def load(file: Any, db: Any, *, table: str = DEFAULT_TABLE, replace: bool = Fals
 
     The options say how to read it, as they do for `mine`. An existing table is kept unless `replace` is set.
     """
-    if foreign := [name for name in options if name not in LOAD_OPTIONS]:
-        raise InputError(f"load takes no option {listing(foreign)}. It takes: {listing(LOAD_OPTIONS, 30)}.")
+    require_known(options, LOAD_OPTIONS, "load")
     checked, name = Options.read(options | {"source": file}), text(table, "--table")
     if not creates_database(checked):
         raise InputError(f"There is no file {file}. Check the path.")

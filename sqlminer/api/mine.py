@@ -1,7 +1,8 @@
 """`sqlminer.mine`, and the run behind it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +33,21 @@ def mine(
     `config` is a job file, whose options hold where none is given here.
     """
     db, checked = job(db, config, options)
-    with open_engine(db, "create" if creates_database(checked) else "write") as engine:
-        with Session(engine, progress) as session:
-            summary = run(session, checked)
-        return Result(summary, db, engine)
+    with run_session(db, checked, progress) as session:
+        return Result(run(session, checked), db, session.engine)
+
+
+@contextmanager
+def run_session(
+    db: Any, options: Options, progress: Callable[[Progress], object] | None
+) -> Iterator[Session]:
+    """On DuckDB, no other run of this process publishes until this closes."""
+    with (
+        open_engine(db, "create" if creates_database(options) else "write") as engine,
+        engine.resources(options.threads, options.memory_limit),
+        Session(engine, progress) as session,
+    ):
+        yield session
 
 
 def job(db: Any, config: Any, given: dict[str, Any]) -> tuple[Any, Options]:
@@ -61,16 +73,15 @@ def _run(session: Session, options: Options, script: Path | None) -> Summary:
     started, engine = time.time(), session.engine
     if "run" in engine.owned(options.into, names_written(options)):
         Stored(session, options.into)  # refuses to replace results of a newer format
-    with engine.resources(options.threads, options.memory_limit):
-        with held_still(session, options):
-            lines = read_lines(session, options)
-            replay = Replay(session, lines) if script else None
-            with engine.plans_as_written():
-                mined = mine_lines(session, lines)
+    with held_still(session, options):
+        lines = read_lines(session, options)
+        replay = Replay(session, lines) if script else None
         with engine.plans_as_written():
-            session.report(Progress("publishing"))
-            tables = result_tables(session, lines, mined, started)
-            session.publish(options.into, tables, obsolete=list(TABLES))
+            mined = mine_lines(session, lines)
+    with engine.plans_as_written():
+        session.report(Progress("publishing"))
+        tables = result_tables(session, lines, mined, started)
+        session.publish(options.into, tables, obsolete=list(TABLES))
     if script and replay:
         script.write_text(replay.script(tables), encoding="utf-8", newline="")
     summary = summarise(session, lines, mined, time.time() - started)

@@ -5,9 +5,7 @@ from typing import Any
 from sqlminer.analysis.profile import Profile, profile_lines
 from sqlminer.analysis.rereading import READING
 from sqlminer.engines import open_engine
-from sqlminer.errors import InputError
-from sqlminer.names import listing
-from sqlminer.options import Options
+from sqlminer.options import Options, require_known
 from sqlminer.session import Session
 from sqlminer.sources import held_still, read_lines
 
@@ -23,10 +21,7 @@ def profile(db: Any = None, **options: Any) -> Profile:
     It takes the options that say how to read the lines, and `min_support` as the lowest threshold.
     Nothing is stored.
     """
-    if foreign := [name for name in options if name not in PROFILE_OPTIONS]:
-        raise InputError(
-            f"profile takes no option {listing(foreign)}. It takes: {listing(PROFILE_OPTIONS, 30)}."
-        )
+    require_known(options, PROFILE_OPTIONS, "profile")
     checked = Options.read(options)
     with (
         open_engine(db, "read") as engine,

@@ -8,8 +8,7 @@ from typing import Any
 from sqlminer.analysis.carts import CART_OPTIONS, one_cart, table_of_carts
 from sqlminer.analysis.recommend import explained, rank_offers
 from sqlminer.errors import InputError
-from sqlminer.names import listing
-from sqlminer.options import DEFAULT_SCHEMA, item_name, repeated, whole_number
+from sqlminer.options import DEFAULT_SCHEMA, item_name, repeated, require_known, whole_number
 from sqlminer.results.schema import described
 from sqlminer.results.stored import Record, Stored, open_results
 from sqlminer.session import log
@@ -73,8 +72,7 @@ def recommend_carts(
 
     `carts` is a table, view, file or data frame. The options say how to read it, as they do for `mine`.
     """
-    if foreign := [name for name in options if name not in CART_OPTIONS]:
-        raise InputError(f"Carts take no option {listing(foreign)}. They take: {listing(CART_OPTIONS)}.")
+    require_known(options, CART_OPTIONS, "recommend_carts")
     given = {name: value for name, value in options.items() if value is not None}
     given["source"] = os.fspath(carts) if isinstance(carts, os.PathLike) else carts
     most, name = _choices(limit, segment)

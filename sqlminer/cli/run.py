@@ -9,12 +9,10 @@ from sqlminer.api import mine
 from sqlminer.cli.parameters import Config, Json, OptionalDb, require_data, with_options
 from sqlminer.cli.rule_table import show_rules
 from sqlminer.cli.terminal import audit_text, counted, say, show, show_facts, show_json, warn
-from sqlminer.engines import open_engine
 from sqlminer.options import LINES, MINING, OUTPUT, RESOURCES, SOURCE
 from sqlminer.results.stored import Stored
 from sqlminer.results.summary import Summary
-from sqlminer.session import Progress, Session
-from sqlminer.sources import creates_database
+from sqlminer.session import Progress
 
 _SHOWN = 10
 
@@ -32,10 +30,7 @@ def run(db: OptionalDb = None, config: Config = None, json: Json = False, **give
     db, options = mine.job(db, config, given)
     require_data(db, options)
     progress = _show_progress if sys.stderr.isatty() else None
-    with (
-        open_engine(db, "create" if creates_database(options) else "write") as engine,
-        Session(engine, progress) as session,
-    ):
+    with mine.run_session(db, options, progress) as session:
         summary = mine.run(session, options)
         best = best_rules(Stored(session, options.into), _SHOWN) if summary.rules and not json else []
     warn(summary.warnings)

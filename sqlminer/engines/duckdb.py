@@ -1,9 +1,9 @@
 """DuckDB, on a file that we open or on the caller's connection."""
 
 import os
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable, Row
 from sqlminer.engines.duckdb_errors import explain, explain_opening
 from sqlminer.engines.duckdb_script import RELATIONS, DuckDBScript, creation
+from sqlminer.engines.duckdb_settings import changed, setting
 from sqlminer.engines.interrupt import interruptible
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import literal, quote
@@ -26,8 +27,8 @@ _NEEDLESS_OPTIMIZERS = (
     "join_order,build_side_probe_side,partial_aggregate_pushdown,join_filter_pushdown,"
     "compressed_materialization,common_subplan,window_self_join,late_materialization"
 )
-# Settings belong to a whole DuckDB instance, so two runs at once would restore each other's.
-_SETTINGS_LOCK = threading.RLock()
+# The steps leave out ASC and NULLS LAST, as standard SQL lets them.
+_USUAL_ORDER = {"default_order": "ASC", "default_null_order": "NULLS_LAST"}
 
 
 class DuckDBEngine(Engine):
@@ -38,6 +39,13 @@ class DuckDBEngine(Engine):
         self._borrowed = borrowed
         self._new_file = new_file
         self._registered: list[str] = []
+        self._closing = ExitStack()
+        ((order, null_order, self._is_locked),) = self.execute(
+            """SELECT current_setting('default_order'), current_setting('default_null_order'),
+                      current_setting('lock_configuration')"""
+        )
+        if order.startswith("DESC") or null_order != "NULLS_LAST":
+            self._closing.enter_context(changed(connection, _USUAL_ORDER))
         if not borrowed:
             self.execute("SET enable_progress_bar = false")
         elif self.in_transaction():
@@ -149,8 +157,8 @@ class DuckDBEngine(Engine):
     @contextmanager
     def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
         limits = {"threads": threads, "memory_limit": memory_limit}
-        settings = _MINING_SETTINGS | {name: value for name, value in limits.items() if value}
-        with _SETTINGS_LOCK, self._settings(settings):
+        given = {name: value for name, value in limits.items() if value}
+        with changed(self.connection, _MINING_SETTINGS | given, needed=bool(given)):
             yield
 
     def array_grouping(self, key_bits: int, rows: int) -> AbstractContextManager[None] | None:
@@ -158,13 +166,14 @@ class DuckDBEngine(Engine):
         cells = 2**key_bits * self.execute("SELECT current_setting('threads')")[0][0]
         if key_bits > 24 or rows < 2 * cells or cells * 9 > self.memory_bytes() / 3:
             return None
-        return self._settings({"perfect_ht_threshold": key_bits})
+        return changed(self.connection, {"perfect_ht_threshold": key_bits}, needed=False)
 
     def plans_as_written(self) -> AbstractContextManager[None]:
-        return self._settings({"disabled_optimizers": _NEEDLESS_OPTIMIZERS})
+        return changed(self.connection, {"disabled_optimizers": _NEEDLESS_OPTIMIZERS}, needed=False)
 
     def memory_bytes(self) -> int:
-        return int(self.execute("SELECT parse_formatted_bytes(current_setting('memory_limit'))")[0][0])
+        ((limit,),) = self.execute("SELECT try(parse_formatted_bytes(current_setting('memory_limit')))")
+        return int(limit or sys.maxsize)  # no limit at all reads back in a unit that does not parse
 
     def copy_to(self, local: DuckDBPyConnection, name: str, select: str) -> None:
         # Arrow has no UUID or 128-bit integer, so the types are put back on arrival.
@@ -173,17 +182,18 @@ class DuckDBEngine(Engine):
             f"CAST({quote(column)} AS {kind}) AS {quote(column)}" for column, kind in types.items()
         )
         receiver = DuckDBEngine(local)
-        with _SETTINGS_LOCK, self._settings({"arrow_lossless_conversion": True}), receiver:
+        with changed(self.connection, {"arrow_lossless_conversion": True}), receiver:
             receiver.register("arriving", _ArrowStream(self.connection, select))
             receiver.execute(f"CREATE TABLE {quote(name)} AS SELECT {casts} FROM arriving")
 
     def close(self, failed: bool) -> None:
+        self._closing.close()
         if self._borrowed:
             with suppress(duckdb.Error, SqlminerError):
                 for name in self._registered:
                     self.connection.unregister(name)
                 if self.in_transaction():
-                    self._policy(_setting(self.connection, "default_transaction_invalidation_policy"))
+                    self._policy(setting(self.connection, "default_transaction_invalidation_policy"))
             return
         self.connection.close()
         if failed and self._new_file:
@@ -205,21 +215,8 @@ class DuckDBEngine(Engine):
         return self.execute("SELECT txid_current()") == self.execute("SELECT txid_current()")
 
     def _policy(self, policy: str) -> None:
-        self.execute(f"SET current_transaction_invalidation_policy = {literal(policy)}")
-
-    @contextmanager
-    def _settings(self, settings: Mapping[str, object]) -> Iterator[None]:
-        # The settings are global, and a cursor can restore them even when the transaction is aborted.
-        with self.connection.cursor() as cursor:
-            earlier = {name: _setting(cursor, name) for name in settings}
-            try:
-                for name, value in settings.items():
-                    self.execute(f"SET GLOBAL {name} = $1", [value])
-                yield
-            finally:
-                for name, value in earlier.items():
-                    with suppress(duckdb.Error):
-                        _restore(cursor, name, value)
+        if not self._is_locked:
+            self.execute(f"SET current_transaction_invalidation_policy = {literal(policy)}")
 
 
 class _ArrowStream:
@@ -231,18 +228,6 @@ class _ArrowStream:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self._connection.sql(self._select).__arrow_c_stream__()
-
-
-def _setting(connection: DuckDBPyConnection, name: str) -> Any:
-    return connection.execute("SELECT current_setting($1)", [name]).fetchall()[0][0]
-
-
-def _restore(cursor: DuckDBPyConnection, name: str, value: Any) -> None:
-    # A size reads back rounded down, so prefer the exact default, and else aim inside the same step.
-    cursor.execute(f"RESET GLOBAL {name}")
-    if _setting(cursor, name) != value:
-        rounded = name == "memory_limit" and "." in value
-        cursor.execute(f"SET GLOBAL {name} = $1", [value.replace(" ", "1 ") if rounded else value])
 
 
 def _require_duckdb_file(path: Path) -> None:

@@ -24,6 +24,8 @@ def explain(error: duckdb.Error) -> SqlminerError:
             "The database ran out of memory. Raise --memory-limit, lower --threads, or make the job "
             "smaller with a higher --min-support or a --max-length."
         )
+    if isinstance(error, duckdb.ResourceInUseException):
+        return InputError("The connection has an unfinished result. Fetch all of it, or call abort(), first.")
     if "read-only mode" in cause:
         return InputError("The database is open read-only. Results need a connection that can write.")
     if isinstance(error, duckdb.ConversionException | duckdb.InvalidInputException):

@@ -37,7 +37,9 @@ def read_constraints(session: Session, lines: Lines, census: Census) -> list[Con
     for side in ("consequent", "antecedent"):
         if names := getattr(lines.options, side):
             items = session.inline("items/labelled", counts=census.counts, labels=lines.labels)
-            wanted = require_items(session, items, names, flag(side))
+            wanted = require_items(
+                session, items, names, flag(side) + " on this sample" * bool(lines.options.sample)
+            )
             counts = session.table("constraints/counts", counts=census.counts, wanted=wanted)
             constraints.append(
                 Constraint(side, wanted, counts, session.row("constraints/lines", counts=counts)[0])

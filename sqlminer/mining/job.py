@@ -54,7 +54,7 @@ class _Job:
 
     def run(self) -> Mined:
         session, options = self.session, self.options
-        threshold, outcome, rules, fell_short = _threshold(options), None, None, False
+        threshold, outcome, rules, fell_short = asked_threshold(options), None, None, False
         if options.wanted_rules:
             _, census = self._gather()
             top = TopSearch(session, census, threshold, self._rule_filter(census), options.wanted_rules)
@@ -146,7 +146,7 @@ def _plain_outcome(census: Census, lattice: Lattice) -> Outcome:
     )
 
 
-def _threshold(options: Options) -> Threshold:
+def asked_threshold(options: Options) -> Threshold:
     return Threshold(
         count=max(
             ceil((options.min_count or 1) * (options.sample or 1)),
@@ -159,12 +159,6 @@ def _threshold(options: Options) -> Threshold:
 
 def _headroom(options: Options) -> tuple[int, int]:
     """The limits on itemsets and rules on the way. Some runs find more than they keep."""
-    if (
-        options.wanted_rules
-        or options.min_lift
-        or options.strategy
-        or options.antecedent
-        or options.consequent
-    ):
+    if options.top or options.min_lift or options.strategy or options.antecedent or options.consequent:
         return max(options.max_itemsets, DEFAULT_MAX_ITEMSETS), max(options.max_rules, DEFAULT_MAX_RULES)
     return options.max_itemsets, options.max_rules

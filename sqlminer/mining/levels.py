@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate
-from math import ceil, comb
+from math import ceil, comb, inf
 from typing import Protocol
 
 from sqlminer.engines.base import Row
@@ -99,10 +99,11 @@ def find_itemsets(
     levels = _Levels(search, Lattice(minimums), counter)
     levels.add_items(census)
     levels.add_pairs()
-    while levels.lattice.levels[-1].rows and len(levels.lattice.levels) != (search.max_length or 0):
+    found = levels.lattice.levels
+    while found[-1].rows and len(found) < (search.max_length or inf):
         if after_level:
             after_level(levels.lattice)
-        if search.max_length == 1 or not levels.add_joined():
+        if not levels.add_joined():
             break
     counter.finish()
     return levels.lattice

@@ -110,6 +110,8 @@ def _hint(lines: Lines, mined: Mined) -> str:
     if mined.lattice.levels[1].rows:
         lift = " or --min-lift" if options.min_lift else ""
         return f"Some items sell together, but no rule is strong enough. Lower --min-confidence{lift}."
+    if options.antecedent or options.consequent:
+        return f"The items asked for share fewer than {lowest:,} baskets with any other. Lower the threshold."
     if lowest > 2:
         return (
             f"No two items share {lowest:,} baskets. Lower the threshold, or leave it out to have one found."
