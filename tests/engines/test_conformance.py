@@ -111,6 +111,7 @@ def test_commands(database, reference, tmp_path):
             "profile": vars(sqlminer.profile(db, **SHOP)),
             "rules": sqlminer.rules(db, item=item, where="lift > 1.5", sort="rule", all=True),
             "baskets": vars(sqlminer.rule_baskets(db, 1)),
+            "best": sqlminer.rules(db),
             "bundles": sqlminer.bundles(db),
             "recommend": sqlminer.recommend(db, item),
             "export": duckdb.read_parquet(str(folder / "offers.parquet")).fetchall(),

@@ -36,6 +36,8 @@ class SparkTranslator(Translator):
         for window in list(tree.find_all(exp.Window)):
             if isinstance(window.this, exp.RowNumber) and not window.args.get("order"):
                 _number_rows(window)
+        for select in list(tree.find_all(exp.Select)):
+            _lift_windows(select)
         for limit in tree.find_all(exp.Limit):
             if limit.expression.is_int and int(limit.expression.name) > _LARGEST_LIMIT:
                 limit.set("expression", exp.Literal.number(_LARGEST_LIMIT))
@@ -58,6 +60,22 @@ class SparkTranslator(Translator):
             for name in list(node.this.find_all(exp.Identifier)):
                 if name.name == place and not isinstance(name.parent, exp.Column):
                     name.replace(exp.Var(this=f"({place} + 1)"))
+
+
+def _lift_windows(select: Node) -> None:
+    """ORDER BY takes no window function here, so a subquery works it out."""
+    order = select.args.get("order")
+    windows = list(order.find_all(exp.Window)) if order else []
+    if not windows:
+        return
+    keys = [f"sort_key_{place}" for place in range(len(windows))]
+    for window, key in zip(windows, keys, strict=True):
+        select.select(exp.alias_(window.copy(), key), copy=False)
+        window.replace(exp.column(key))
+    inner = [name for name in select.args if name not in ("order", "limit", "offset")]
+    keyed = exp.Select(**{name: select.args.pop(name) for name in inner})
+    select.select(exp.Var(this=f"* EXCEPT ({', '.join(keys)})"), copy=False)
+    select.from_(keyed.subquery("keyed", copy=False), copy=False)
 
 
 def _number_rows(window: Node) -> None:
