@@ -1,6 +1,7 @@
 -- Reads the minimums. Returns those for one of {{ parts }} parts of the baskets.
 {% if lowered %}
--- Two standard deviations below the part's share, so that a sample misses little.
+-- Two standard deviations below the part's share, so that a sample misses little. At low counts that
+-- would make chance itemsets frequent, so it is never lowered by more than a quarter.
 {% else %}
 -- An itemset below its share in every part is below the minimum in the whole.
 {% endif %}
@@ -8,7 +9,9 @@ SELECT
     segment_no,
     baskets,
     {% if lowered %}
-    GREATEST(2, CAST(CEIL(min_count / {{ parts }} - 2 * SQRT(min_count / {{ parts }})) AS BIGINT)) AS min_count,
+    CAST(CEIL(GREATEST(
+        2, min_count / {{ parts }} - LEAST(2 * SQRT(min_count / {{ parts }}), min_count / {{ 4 * parts }})
+    )) AS BIGINT) AS min_count,
     {% else %}
     CAST((min_count + {{ parts - 1 }}) // {{ parts }} AS BIGINT) AS min_count,
     {% endif %}

@@ -12,7 +12,7 @@ _BYTES_PER_PAIR = 100
 _PAIRS_PER_SLICE = 1_000_000
 # Transposing beats setting single bits where the masks are few and full, and repay its longer planning.
 _MOST_MASKS = 6
-_BITS_PER_MASK = 0.3
+_BITS_PER_MASK = 0.6
 _FEWEST_BITS = 700_000
 
 
