@@ -15,7 +15,7 @@ from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable, Row
 from sqlminer.engines.duckdb_errors import explain, explain_opening
 from sqlminer.engines.duckdb_script import RELATIONS, DuckDBScript, creation
 from sqlminer.engines.duckdb_settings import changed, setting
-from sqlminer.engines.interrupt import interruptible
+from sqlminer.engines.interrupt import Worker
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import literal, quote
 
@@ -39,7 +39,9 @@ class DuckDBEngine(Engine):
         self._borrowed = borrowed
         self._new_file = new_file
         self._registered: list[str] = []
+        self._worker = Worker(connection.interrupt)
         self._closing = ExitStack()
+        self._closing.callback(self._worker.close)
         ((order, null_order, self._is_locked),) = self.execute(
             """SELECT current_setting('default_order'), current_setting('default_null_order'),
                       current_setting('lock_configuration')"""
@@ -77,7 +79,7 @@ class DuckDBEngine(Engine):
             return Fetched([column[0] for column in result.description or ()], result.fetchall())
 
         try:
-            return interruptible(call, self.connection.interrupt)
+            return self._worker.run(call)
         except duckdb.Error as error:
             raise explain(error) from error
 
@@ -187,14 +189,14 @@ class DuckDBEngine(Engine):
             receiver.execute(f"CREATE TABLE {quote(name)} AS SELECT {casts} FROM arriving")
 
     def close(self, failed: bool) -> None:
-        self._closing.close()
         if self._borrowed:
-            with suppress(duckdb.Error, SqlminerError):
+            with self._closing, suppress(duckdb.Error, SqlminerError):
                 for name in self._registered:
                     self.connection.unregister(name)
                 if self.in_transaction():
                     self._policy(setting(self.connection, "default_transaction_invalidation_policy"))
             return
+        self._closing.close()
         self.connection.close()
         if failed and self._new_file:
             for leftover in (self._new_file, Path(f"{self._new_file}.wal")):

@@ -1,37 +1,34 @@
-"""Makes a blocking database call answer to Ctrl-C."""
+"""Makes blocking database calls answer to Ctrl-C."""
 
-import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 T = TypeVar("T")
 
 
-def interruptible(call: Callable[[], T], cancel: Callable[[], object]) -> T:
-    """Run `call` in a thread, since Python handles signals only between its own instructions."""
-    results: list[T] = []
-    errors: list[BaseException] = []
-    done = threading.Event()
+class Worker:
+    """Runs calls in a thread, since Python handles signals only between its own instructions.
 
-    def work() -> None:
+    It is one thread for all calls: each new one would fault in memory of its own, a tenth of a small run.
+    """
+
+    def __init__(self, cancel: Callable[[], object]) -> None:
+        self._cancel = cancel
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlminer")
+
+    def run(self, call: Callable[[], T]) -> T:
         try:
-            results.append(call())
-        except BaseException as error:
-            errors.append(error)
-        finally:
-            done.set()
+            future = self._thread.submit(call)
+            while not wait([future], 0.1).done:
+                pass
+        except BaseException:
+            # A cancel that arrives before the statement has started is lost, so keep sending it.
+            idle = self._thread.submit(lambda: None)
+            while not wait([idle], 0.02).done:
+                self._cancel()
+            raise
+        return future.result()
 
-    worker = threading.Thread(target=work, daemon=True)
-    try:
-        worker.start()
-        while not done.wait(0.1):
-            pass
-    except BaseException:
-        # A cancel that arrives before the statement has started is lost, so keep sending it.
-        while worker.is_alive():
-            cancel()
-            worker.join(0.02)
-        raise
-    if errors:
-        raise errors[0]
-    return results[0]
+    def close(self) -> None:
+        self._thread.shutdown()

@@ -3,12 +3,12 @@
 import os
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from pyspark.logger import PySparkLogger
 
-from sqlminer.engines.interrupt import interruptible
+from sqlminer.engines.interrupt import Worker
 from sqlminer.engines.spark.connection import connect, explain
 from sqlminer.errors import SqlminerError
 
@@ -46,7 +46,8 @@ class Client:
         if self._lost:
             raise self._lost  # cleaning up must not wait for the server once more at each statement
         try:
-            return interruptible(tagged, lambda: self.spark.interruptTag(self._tag))
+            with closing(Worker(lambda: self.spark.interruptTag(self._tag))) as worker:
+                return worker.run(tagged)
         except Exception as error:
             explained, is_lost = explain(error, self._url)
         self._lost = explained if is_lost else None
