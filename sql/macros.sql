@@ -45,3 +45,8 @@ CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
 {% macro key(column, as_text) -%}
 {{ "CAST(" ~ column ~ " AS VARCHAR)" if as_text else column }}
 {%- endmacro %}
+
+{# A stored rule as text. Only where there are labels is it stored. #}
+{% macro rule_text(labelled) -%}
+{% if labelled %}caption{% else %}'{' || ARRAY_TO_STRING(antecedent, ', ') || '} => {' || ARRAY_TO_STRING(consequent, ', ') || '}'{% endif %}
+{%- endmacro %}

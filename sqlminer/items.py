@@ -8,16 +8,21 @@ from sqlminer.session import Relation, Session, Table
 
 
 def find_items(session: Session, items: Relation, names: Sequence[str]) -> tuple[Table, list[str]]:
-    """A table of `name, item`, and the names that match nothing. `items` has `item, label, count`."""
+    """A table of `name, item`, and the names that match nothing. `items` has `item, label`."""
     given = session.values({"name": "VARCHAR"}, [[name] for name in names])
     named = session.table("items/named", items=items, names=given)
     return named, [name for (name,) in session.rows("items/unknown", names=given, named=named)]
 
 
+def similar_items(session: Session, items: Relation, name: str) -> str:
+    """A sentence on what to give in place of a name that matches nothing."""
+    similar = [label for (label,) in session.rows("items/similar", [name], items=items)]
+    return f"Did you mean {listing(similar)}?" if similar else "Give an item's key or its whole label."
+
+
 def require_items(session: Session, items: Relation, names: Sequence[str], option: str) -> Table:
     named, unknown = find_items(session, items, names)
     if unknown:
-        similar = [label for (label,) in session.rows("items/similar", [unknown[0]], items=items)]
-        step = f"Did you mean {listing(similar)}?" if similar else "Give an item's key or its whole label."
+        step = similar_items(session, items, unknown[0])
         raise InputError(f"{option} names {listing(unknown)}, which no basket holds. {step}")
     return named

@@ -6,7 +6,7 @@ import pty
 import subprocess
 
 import pytest
-from support import cli, command, random_baskets, shop_file
+from support import SAMPLES, cli, command, random_baskets, shop_file
 
 import sqlminer
 from sqlminer.analysis import listing
@@ -103,3 +103,42 @@ def test_progress_is_shown_on_a_terminal_only(shop):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_has_examples(name):
     assert f"sqlminer {name} " in cli(name, "--help").stdout.partition("Examples:")[2]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"label": "nmae"}, "Did you mean name"),
+        ({"value": "quantity * prize"}, "Did you mean price"),
+        ({"where": 'store = "Online"'}, "single quotes"),
+        ({"where": "store = 'online'"}, "No basket is left"),
+    ],
+)
+def test_a_typo_is_named_and_leaves_the_earlier_results(shop, options, message):
+    sqlminer.mine(shop, top=5)
+    with pytest.raises(sqlminer.InputError, match=message):
+        sqlminer.mine(shop, source=SAMPLES / "shop.csv", **options)
+    assert sqlminer.rules(shop)
+
+
+def test_a_shortlist_of_one_segment_is_listed_and_exported(shop, tmp_path):
+    result = sqlminer.mine(shop, by="store", label="name", exclude="delivery", min_support="2%")
+    assert any("Did you mean Delivery" in warning for warning in result.summary.warnings)
+    listed = sqlminer.rules(shop, segment="Harbour", limit=7)
+    assert {rule["segment"] for rule in listed} == {"Harbour"}
+    cli("export", "--db", shop, "--segment", "Harbour", "--limit", 7, "--out", tmp_path / "short.json")
+    exported = strict_json((tmp_path / "short.json").read_text())
+    assert [(row["rule"], row["adjusted_p"]) for row in exported] == [
+        (r["rule"], r["adjusted_p"]) for r in listed
+    ]
+
+
+def test_items_that_share_a_label_are_told_apart(tmp_path):
+    db = shop_file(tmp_path / "shop.duckdb", ["ab"] * 2)
+    result = sqlminer.mine(db, query="SELECT *, 'Tea' AS name FROM transactions", label="name")
+    assert ("{Tea (a)} => {Tea (b)}",) in result.table("cross_sell").select("rule").fetchall()
+
+
+def test_a_warning_where_small_segments_drown_the_large_ones(tmp_path):
+    db = shop_file(tmp_path / "shop.duckdb", ["xy"] * 3 + ["ab", "c", "d"] * 30)
+    assert "97% of the baskets" in sqlminer.mine(db, by="basket_id < 3", top=2).summary.warnings[0]

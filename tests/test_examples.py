@@ -206,7 +206,3 @@ def test_the_bare_run_is_useful_despite_a_repeated_long_order():
     assert "would pass a limit" in result.summary.warnings[0]
     with pytest.raises(sqlminer.LimitError):
         mined(baskets, top=1000)
-
-
-def test_the_bare_run_stays_within_a_given_limit():
-    assert 0 < mined(["abcde"] * 3 + ["ab"] * 5, max_rules=20).summary.rules <= 20

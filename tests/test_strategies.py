@@ -32,7 +32,9 @@ def test_same_result_as_the_plain_run(strategy, seed):
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
-@pytest.mark.parametrize("options", [{"by": "basket_id % 3"}, {"consequent": "b"}, {"where": "false"}])
+@pytest.mark.parametrize(
+    "options", [{"by": "basket_id % 3"}, {"consequent": "b"}, {"query": "FROM transactions LIMIT 0"}]
+)
 def test_with_segments_constraints_and_no_lines(strategy, options):
     baskets = drifting(1, 300)
     assert contents(mined(baskets, strategy=strategy, min_support=0.2, **options)) == contents(

@@ -5,6 +5,9 @@ FROM (
     SELECT rules.*, {% for name in measure_names %}measures.{{ name }}, {% endfor %}measures.adjusted_p <= 0.05 AS is_significant
     FROM {{ rules }} AS rules
     INNER JOIN {{ measures }} AS measures ON rules.rule_id = measures.rule_id
+    {% if segment %}
+    INNER JOIN {{ segment }} AS chosen ON rules.segment IS NOT DISTINCT FROM chosen.segment
+    {% endif %}
 ) AS rules
 WHERE
     {{ "TRUE" if redundant_too else "NOT is_redundant" }}

@@ -1,6 +1,6 @@
-{% from "macros.sql" import lift, ratio %}
+{% from "macros.sql" import lift, ratio, rule_text %}
 -- The result view `cross_sell`: for each item, the best {{ most }} rules from it alone to one other item.
-SELECT {{ "segment, " if segmented else "" }}item, rank, recommended, rule_id, confidence, lift
+SELECT {{ "segment, " if segmented else "" }}item, rank, recommended, rule_id, confidence, lift, rule
 FROM (
     SELECT
         *,
@@ -13,6 +13,7 @@ FROM (
             antecedent[1] AS item,
             consequent[1] AS recommended,
             rule_id,
+            {{ rule_text(labelled) }} AS rule,
             {{ ratio("count", "antecedent_count") }} AS confidence,
             {{ lift("count", "antecedent_count", "consequent_count", "baskets") }} AS lift
         FROM {{ stored_rules }} AS stored

@@ -1,15 +1,11 @@
-{% from "macros.sql" import lift, ratio %}
+{% from "macros.sql" import lift, ratio, rule_text %}
 -- The result view `rules`.
 SELECT
     rule_id,
     {{ "segment," if segmented else "" }}
     antecedent,
     consequent,
-    {% if labelled %}
-    caption AS rule,
-    {% else %}
-    '{' || ARRAY_TO_STRING(antecedent, ', ') || '} => {' || ARRAY_TO_STRING(consequent, ', ') || '}' AS rule,
-    {% endif %}
+    {{ rule_text(labelled) }} AS rule,
     count,
     antecedent_count,
     consequent_count,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlminer.analysis.rereading import READING
 from sqlminer.analysis.segments import require_segment
 from sqlminer.errors import InputError
-from sqlminer.items import find_items
+from sqlminer.items import find_items, similar_items
 from sqlminer.names import listing
 from sqlminer.options import Options
 from sqlminer.results.stored import Record, Stored
@@ -33,7 +33,8 @@ def one_cart(stored: Stored, names: Sequence[str], segment: str | None) -> tuple
         except InputError as error:
             warnings.append(f"The articles' groups were not added; name them in the cart. {error}")
     if unknown:
-        warnings.append(f"No mined basket holds {listing(unknown)}; left out of the cart.")
+        step = similar_items(session, stored.table("items"), unknown[0])
+        warnings.append(f"No mined basket holds {listing(unknown)}; left out of the cart. {step}")
     return session.inline("recommend/one_cart", named=named, segment=chosen), warnings
 
 

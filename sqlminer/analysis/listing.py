@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlminer.analysis.segments import require_segment
 from sqlminer.errors import InputError, QueryError
 from sqlminer.expressions import expression
 from sqlminer.items import require_items
@@ -30,6 +31,7 @@ def list_rules(
     limit: int | None = None,
     where: str | None = None,
     redundant_too: bool = False,
+    segment: str | None = None,
 ) -> RuleList:
     session, rules = stored.session, stored.table("rules")
     if sort:
@@ -43,6 +45,7 @@ def list_rules(
         "with_items": [require_items(session, stored.table("items"), [item], "--item") for item in items],
         "rule_items": stored.table("rule_items"),
         "where": where and expression(session.engine, where, "--where"),
+        "segment": None if segment is None else require_segment(stored, segment),
         "sort": sort,
         "ascending": sort in _LOWEST_FIRST,
         "redundant_too": redundant_too,
@@ -80,7 +83,9 @@ def _measure_names(stored: Stored) -> list[str]:
 def _listed(
     stored: Stored, rules: Relation, measures: Relation, limit: int | None, choices: Record
 ) -> RuleList:
-    context: Record = {"with_items": [], "where": None, "sort": None, "redundant_too": False} | choices
+    context: Record = (
+        dict.fromkeys(("where", "segment", "sort", "redundant_too")) | {"with_items": []} | choices
+    )
     found = stored.session.records(
         "analysis/list_rules",
         rules=rules,

@@ -8,7 +8,9 @@ from typing import Any
 
 from sqlminer.api.result import Result
 from sqlminer.engines import open_engine
+from sqlminer.errors import InputError
 from sqlminer.mining.job import mine_lines
+from sqlminer.names import listing
 from sqlminer.options import Options
 from sqlminer.results.publish import names_written, result_tables
 from sqlminer.results.replay import Replay, refuse_frames
@@ -78,6 +80,11 @@ def _run(session: Session, options: Options, script: Path | None) -> Summary:
         replay = Replay(session, lines) if script else None
         with engine.plans_as_written():
             mined = mine_lines(session, lines)
+    if not mined.census.baskets and any((audit := lines.audited(session)).values()):
+        reasons = listing(f"{count:,} {reason}" for reason, count in audit.items())
+        raise InputError(
+            f"No basket is left of {lines.source} (lines: {reasons}). Check the filters and --basket."
+        )
     with engine.plans_as_written():
         session.report(Progress("publishing"))
         tables = result_tables(session, lines, mined, started)

@@ -18,22 +18,31 @@ def rules(
     limit: int | None = 20,
     where: str | None = None,
     all: bool = False,
+    segment: object = None,
 ) -> list[Record]:
     """Stored rules with their measures: significant ones first, the consequents taking turns.
 
     A rule must hold every `item`. Redundant rules are listed only with `all`. A `limit` of None or 0
     lists them all.
     """
-    return rule_list(db, into, item, sort, limit, where, all).rules
+    return rule_list(db, into, item, sort, limit, where, all, segment).rules
 
 
 def rule_list(
-    db: Any, into: str, item: object, sort: str | None, limit: int | None, where: str | None, all: bool
+    db: Any,
+    into: str,
+    item: object,
+    sort: str | None,
+    limit: int | None,
+    where: str | None,
+    all: bool,
+    segment: object,
 ) -> RuleList:
     items = repeated(item_name)(item, "--item")
+    name = None if segment is None else item_name(segment, "--segment")
     most = whole_number(limit, "--limit") if limit else None
     with open_results(db, into) as stored:
-        return list_rules(stored, items, sort, most, where, all)
+        return list_rules(stored, items, sort, most, where, all, name)
 
 
 def rule_baskets(db: Any, rule_id: int, *, into: str = DEFAULT_SCHEMA) -> RuleBaskets:

@@ -16,6 +16,10 @@ def export(
     out: Annotated[str, typer.Option("--out", metavar="FILE", help=".csv, .parquet, .json, .xlsx or .pmml.")],
     table: Annotated[str, typer.Option("--table", metavar="NAME", help="Any result table.")] = "rules",
     segment: Segment = None,
+    limit: Annotated[
+        int | None,
+        typer.Option("--limit", metavar="N", min=1, help="A shortlist: the first N of sqlminer rules."),
+    ] = None,
     excel: Annotated[
         str | None,
         typer.Option(
@@ -32,11 +36,11 @@ def export(
 
     \b
     Examples:
-      sqlminer export --db shop.duckdb --out rules.xlsx
+      sqlminer export --db shop.duckdb --out shortlist.xlsx --limit 50
       sqlminer export --db shop.duckdb --table cross_sell --out cross_sell.csv --exact
       sqlminer export --db shop.duckdb --out regeln.csv --excel de
     """
-    done = api.export(db, out, table=table, into=into, segment=segment, excel=excel, exact=exact)
+    done = api.export(db, out, table=table, into=into, segment=segment, limit=limit, excel=excel, exact=exact)
     warn(done.warnings)
     if json:
         show_json(asdict(done))

@@ -6,7 +6,7 @@ import typer
 
 from sqlminer.analysis.rule_baskets import RuleBaskets
 from sqlminer.api.rules import rule_baskets, rule_list
-from sqlminer.cli.parameters import Db, Into, Json
+from sqlminer.cli.parameters import Db, Into, Json, Segment
 from sqlminer.cli.rule_table import show_rules
 from sqlminer.cli.terminal import counted, show, show_json, show_table, warn
 from sqlminer.options import DEFAULT_SCHEMA
@@ -35,6 +35,7 @@ def rules(
     baskets: Annotated[
         int | None, typer.Option("--baskets", metavar="RULE_ID", help="List the baskets behind this rule.")
     ] = None,
+    segment: Segment = None,
     into: Into = DEFAULT_SCHEMA,
     json: Json = False,
 ) -> None:
@@ -49,7 +50,7 @@ def rules(
     if baskets is not None:
         _show_baskets(rule_baskets(db, baskets, into=into), limit, json)
         return
-    found = rule_list(db, into, item or (), sort, _LISTED if limit is None else limit, where, all)
+    found = rule_list(db, into, item or (), sort, _LISTED if limit is None else limit, where, all, segment)
     warn(found.warnings)
     if json:
         show_json(found.rules)
@@ -59,7 +60,7 @@ def rules(
     if more := found.matching - len(found.rules):
         parts.append(f"{more:,} more with --limit 0")
     if hidden := found.total - found.matching:
-        reasons = ["filtered out"] * bool(item or where) + ["redundant (see --all)"] * (not all)
+        reasons = ["filtered out"] * bool(item or where or segment) + ["redundant (see --all)"] * (not all)
         parts.append(f"{hidden:,} {' or '.join(reasons)}")
     show(*[""] * bool(found.rules), "; ".join(parts) + ".")
 

@@ -159,6 +159,12 @@ def asked_threshold(options: Options) -> Threshold:
 
 def _headroom(options: Options) -> tuple[int, int]:
     """The limits on itemsets and rules on the way. Some runs find more than they keep."""
-    if options.top or options.min_lift or options.strategy or options.antecedent or options.consequent:
+    if (
+        options.wanted_rules
+        or options.min_lift
+        or options.strategy
+        or options.antecedent
+        or options.consequent
+    ):
         return max(options.max_itemsets, DEFAULT_MAX_ITEMSETS), max(options.max_rules, DEFAULT_MAX_RULES)
     return options.max_itemsets, options.max_rules

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from sqlminer.analysis.listing import list_rules
 from sqlminer.analysis.segments import require_segment
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.errors import InputError
@@ -53,16 +54,22 @@ class Exported:
     warnings: list[str]
 
 
-def export_table(stored: Stored, table: str, target: Target, segment: str | None) -> Exported:
+def export_table(
+    stored: Stored, table: str, target: Target, segment: str | None, limit: int | None
+) -> Exported:
     session, is_model = stored.session, target.format == "pmml"
     if is_model and table != "rules":
         raise InputError(f"PMML holds rules, not {table}. Leave out --table, or choose another format.")
+    if limit and (is_model or table != "rules"):
+        raise InputError(
+            "--limit makes a shortlist of rules as a table. Leave out --table, and write no PMML."
+        )
     chosen = (
         require_segment(stored, segment) if segment is not None or (is_model and stored.segmented) else None
     )
     if chosen and "segment" not in session.engine.columns(stored.table(table)):
         raise InputError(f"The table {table} is not divided into segments. Leave out --segment.")
-    rows = rows_of(stored, table, chosen)
+    rows = _shortlist(stored, limit, segment) if limit else rows_of(stored, table, chosen)
     (count,) = session.row("export/count", rows=rows)
     if (target.excel or target.format == "xlsx") and count > _EXCEL_ROWS:
         raise InputError(
@@ -79,6 +86,20 @@ def export_table(stored: Stored, table: str, target: Target, segment: str | None
             with _on_duckdb(session, rows) as (engine, local_rows):
                 warnings += _write_table(engine, local_rows, table, target, draft)
     return Exported(target.out, table, target.format, count, warnings)
+
+
+def _shortlist(stored: Stored, limit: int, segment: str | None) -> str:
+    listed = list_rules(stored, limit=limit, segment=segment).rules
+    ranks = [(rank, rule["rule_id"]) for rank, rule in enumerate(listed, 1)] or [
+        (0, 0)
+    ]  # no rule has the id 0
+    return stored.session.inline(
+        "export/shortlist",
+        ranked=stored.session.values({"rank": "INTEGER", "rule_id": "INTEGER"}, ranks),
+        rules=stored.table("rules"),
+        measures=stored.table("rule_measures"),
+        valued="value" in stored.options,
+    )
 
 
 def rows_of(stored: Stored, table: str, segment: Table | None) -> str:

@@ -1,5 +1,6 @@
 """Reads the selection of the results that a report holds: one part for each segment."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -43,13 +44,19 @@ def read_parts(stored: Stored) -> tuple[list[Part], int]:
     heads = sorted(session.records("copy", relation=context["parts"]), key=lambda head: head["part"])
     if not heads:
         return [Part(None, 0, stored.run["min_count"], 0, 0, [], [], [], [])], 0
-    most = min(_MOST_RULES, _MOST_RULES_OF_ALL_SEGMENTS // len(heads))
+    even_share = min(_MOST_RULES, _MOST_RULES_OF_ALL_SEGMENTS // len(heads))
+    # Segments with few rules leave their room to the others.
+    most = bisect_right(
+        range(1, _MOST_RULES + 1),
+        _MOST_RULES_OF_ALL_SEGMENTS,
+        key=lambda cap: sum(min(head["rules"], cap) for head in heads),
+    )
     valued = "value" in session.engine.columns(tables["stored_rules"])
     measures = stored.table("rule_measures")
     rules = _by(
         "part", session.records("report/rules", measures=measures, valued=valued, most=most, **context)
     )
-    pairs = _by("part", session.records("report/pairs", most=most * _PAIRS_PER_RULE, **context))
+    pairs = _by("part", session.records("report/pairs", most=even_share * _PAIRS_PER_RULE, **context))
     items = _by("part", session.records("report/items", best_sellers=_BEST_SELLERS, **context))
     bundles = _by("segment", list_bundles(stored, _BUNDLES).bundles)
     parts = [

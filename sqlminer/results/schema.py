@@ -93,7 +93,7 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
     ),
     "cross_sell": (
         "the best items to offer with each item",
-        "segment item rank rule_id confidence lift",
+        "segment item rank rule_id confidence lift rule",
         {"recommended": "The item to offer"},
     ),
     "segments": ("one row per value of --by", "segment baskets min_count", {}),

@@ -86,6 +86,15 @@ def _warnings(session: Session, lines: Lines, mined: Mined) -> Iterator[str]:
             f"In {raised:,} small segments with baskets of over {LONG_BASKET} items, the minimum count was "
             f"raised to {SAFE_COUNT}; see the table segments. --min-count sets your own floor."
         )
+    if lines.options.by and lines.options.wanted_rules and mined.rules.rows:
+        tables = {"rules": mined.rules, "itemsets": mined.itemsets, "minimums": mined.lattice.minimums.table}
+        (silent,) = session.row("results/silent_baskets", **tables)
+        if silent > mined.census.baskets / 2:
+            yield (
+                "Small segments set the support for all, and the segments of "
+                f"{silent / mined.census.baskets:.0%} of the baskets have no rule at it. "
+                "Give --min-count, such as 20, to hear from the large ones."
+            )
     if mined.fell_short:
         yield (
             f"A lower minimum count would pass a limit, so there are fewer than {DEFAULT_TOP:,} rules. Some "
@@ -104,7 +113,7 @@ def _warnings(session: Session, lines: Lines, mined: Mined) -> Iterator[str]:
 def _hint(lines: Lines, mined: Mined) -> str:
     options, lowest = lines.options, mined.lattice.minimums.lowest
     if not mined.census.baskets:
-        return "There are no baskets. Check the source and the filters."
+        return "The source is empty."
     if options.max_length == 1:
         return "A rule needs two items. Raise --max-length."
     if mined.lattice.levels[1].rows:

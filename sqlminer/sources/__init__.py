@@ -35,6 +35,7 @@ def read_lines(session: Session, options: Options) -> Lines:
         if options.catalog is not None:
             wanted = [*options.item, *(name for _, name in fact_options(options))]
             catalog = _open(reading, options.catalog, "--catalog", wanted)
+        reading.offered = [*source.columns, *(catalog.columns if catalog else ())]
         given = to_transactions(reading, source, asked.needed(source))
         for name in ("source", "catalog"):
             if is_file(path := getattr(options, name)):

@@ -78,16 +78,17 @@ def with_catalog(
     )
 
 
-def source_facts(options: Options, source: Source, catalog: Source | None) -> list[str]:
+def source_facts(reading: Reading, source: Source, catalog: Source | None) -> list[str]:
     """The columns about articles that the source has. Refuses one that neither it nor the catalog has."""
     known = [*source.columns, *(catalog.columns if catalog else ())]
     found = []
-    for option, name in fact_options(options):
+    for option, name in fact_options(reading.options):
         if not find(name, known):
             place = f"Neither {source.name} nor {catalog.name} has a" if catalog else f"{source.name} has no"
             raise InputError(
-                f"{place} column {name} for {option}.{suggestion(name, known)} Columns: {listing(known)}."
-                + ("" if catalog else " Give the article master with --catalog.")
+                f"{place} column {name} for {option}.{suggestion(name, reading.offered)} "
+                f"Columns: {listing(reading.offered)}."
+                + ("" if catalog else " One from the article master needs --catalog.")
             )
         if column := find(name, source.columns):
             require_scalar(source, [column], option)

@@ -40,6 +40,8 @@ def open_files(reading: Reading, name: str, wanted: Sequence[str] | None = None)
     paths = _matches(name)
     if not paths:
         raise InputError(f"There is no file {name}. Check the path.")
+    if paths[0].suffix.lower() in (".duckdb", ".ddb"):
+        raise InputError(f"{name} is a database. Give it with --db, and one of its tables with --source.")
     formats = {_format(path) for path in paths}
     if len(formats) > 1:
         raise InputError(f"{name} matches files of several formats: {listing(sorted(formats))}. Narrow it.")

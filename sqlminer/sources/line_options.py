@@ -1,11 +1,11 @@
 """Turns --where, --basket-where, --by, --value and --quantity into SQL on a source."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from sqlminer.engines.base import Engine
 from sqlminer.errors import InputError, QueryError
 from sqlminer.expressions import Expression
-from sqlminer.names import quote
+from sqlminer.names import listing, quote, suggestion
 from sqlminer.options import Options, flag
 from sqlminer.sources.columns import QUANTITY, find, matching, require
 from sqlminer.sources.source import Needed, Reading, Source, is_number, kind_of
@@ -62,7 +62,7 @@ class LineOptions:
         readable = values.numbers | values.times
         for name, expression in expressions.items():
             found[name] = sql = expression.sql({c: readable[c] for c in computed[name] if c in readable})
-            _check(reading, source, name, sql, values, computed[name])
+            _check(reading, source, name, sql, values, computed[name], expression.names)
         if column is None:
             return found, False
         sql = values.numbers.get(column, quote(column))
@@ -74,7 +74,15 @@ class LineOptions:
         ) == "float"
 
 
-def _check(reading: Reading, source: Source, name: str, sql: str, values: Typed, used: Sequence[str]) -> str:
+def _check(
+    reading: Reading,
+    source: Source,
+    name: str,
+    sql: str,
+    values: Typed,
+    used: Sequence[str],
+    names: Collection[str] = (),
+) -> str:
     """The type of an option's SQL, if it suits the option."""
     option = f"{flag(name)} {getattr(reading.options, name)}"
     for column in used:
@@ -87,6 +95,12 @@ def _check(reading: Reading, source: Source, name: str, sql: str, values: Typed,
         type_name = reading.session.engine.columns(probe)["outcome"]
     except (QueryError, InputError) as error:
         reason = f"{why} Correct that, or use TRY_CAST." if why else f" Correct it. {error}"
+        if missing := next((n for n in sorted(names) if not find(n, reading.offered)), None):
+            step = (
+                suggestion(missing, reading.offered)
+                or f" A text takes single quotes. Columns: {listing(reading.offered)}."
+            )
+            reason = f" There is no column {missing}.{step}"
         raise InputError(f"{option} does not work on {source.name}.{reason}") from error
     kind = kind_of(type_name)
     if name in ("value", "quantity"):

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from sqlminer.errors import InputError, QueryError
-from sqlminer.items import find_items
+from sqlminer.items import find_items, similar_items
 from sqlminer.names import listing
 from sqlminer.options import flag
 from sqlminer.session import Relation, Table
@@ -31,7 +31,7 @@ _FILTERS = {
 
 def order_lines(reading: Reading, given: Transactions, asked: LineOptions, master: Source | None) -> Lines:
     session, options, source = reading.session, reading.options, given.source
-    in_source, catalog = source_facts(options, source, master), None
+    in_source, catalog = source_facts(reading, source, master), None
     if master:
         borrowed = [name for name in asked.in_expressions(master.columns) if not find(name, source.columns)]
         catalog = read_catalog(reading, master, source, given.item, borrowed)
@@ -123,8 +123,8 @@ def _excluded(reading: Reading, articles: Articles | None, source: Source) -> Ta
     named, unknown = find_items(reading.session, known, names)
     if unknown:
         reading.warnings.append(
-            f"--exclude names {listing(unknown)}, which no line holds. Give an item's key or, with --label, "
-            "its whole label."
+            f"--exclude names {listing(unknown)}, which no line holds. "
+            + similar_items(reading.session, known, unknown[0])
         )
     return named
 

@@ -69,6 +69,8 @@ class Reading:
     session: Session
     options: Options
     cleanup: ExitStack
+    offered: list[str] = field(default_factory=list)
+    """All columns of the source and the catalog, of which only those needed are kept."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     totals: int = 0

@@ -48,7 +48,9 @@ def open_default(reading: Reading) -> Source:
     """`transactions`, else the only table that has a basket and an item, else the only table."""
     tables = reading.session.engine.tables()
     if not tables:
-        raise InputError("The database has no tables. Give a file with --source, or store one with load.")
+        raise InputError(
+            "The database has no tables of order lines. Give a file with --source, or store one with load."
+        )
     found = _named(tables, "transactions") or tables
     if len(found) == 1:
         return _opened(reading, found[0])
