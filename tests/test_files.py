@@ -154,7 +154,7 @@ def test_an_ambiguous_number_asks_for_the_mark(read):
     content = "order;item;qty\n1;a;1.234\n1;a;-2\n"
     with pytest.raises(InputError, match="--decimal"):
         read(content, quantity="qty")
-    assert read(content + "2;a;1\n", quantity="qty", decimal=".").summary.audit == {"used": 2}
+    assert read(content, quantity="qty", decimal=",").summary.audit == {"used": 2}
     assert read(content + "2;a;1\n", quantity="qty", decimal=".").summary.audit["netted_out"] == 2
     with pytest.raises(InputError, match="'two'"):
         read(content + "2;a;two\n", quantity="qty")

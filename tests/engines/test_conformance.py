@@ -6,7 +6,9 @@ from databases import assert_same, mine_both
 from support import SAMPLES, random_baskets, store
 
 import sqlminer
+from sqlminer.analysis.listing import best_rules
 from sqlminer.mining import counting
+from sqlminer.results.stored import open_results
 
 SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
 # A language would sort these otherwise, and each of them means something to some dialect.
@@ -106,7 +108,10 @@ def test_commands(database, reference, tmp_path):
         sqlminer.export(db, folder / "offers.parquet", table="recommendations")
         sqlminer.evaluate(db, query="SELECT * FROM order_lines WHERE order_id % 2 = 0")
         sqlminer.export(db, folder / "evaluation.parquet", table="evaluation")
+        with open_results(db, "mining") as stored:
+            best = best_rules(stored, 3)
         return {
+            "best": best,
             "evaluate": duckdb.read_parquet(str(folder / "evaluation.parquet")).fetchall(),
             "profile": vars(sqlminer.profile(db, **SHOP)),
             "rules": sqlminer.rules(db, item=item, where="lift > 1.5", sort="rule", all=True),

@@ -36,6 +36,8 @@ class SparkTranslator(Translator):
         for window in list(tree.find_all(exp.Window)):
             if isinstance(window.this, exp.RowNumber) and not window.args.get("order"):
                 _number_rows(window)
+        for cte in tree.find_all(exp.CTE):
+            cte.set("materialized", None)
         for select in list(tree.find_all(exp.Select)):
             _lift_windows(select)
         for limit in tree.find_all(exp.Limit):
