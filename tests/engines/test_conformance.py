@@ -111,7 +111,7 @@ def test_commands(database, reference, tmp_path):
         with open_results(db, "mining") as stored:
             best = best_rules(stored, 3)
         return {
-            "best": best,
+            "summary": best,
             "evaluate": duckdb.read_parquet(str(folder / "evaluation.parquet")).fetchall(),
             "profile": vars(sqlminer.profile(db, **SHOP)),
             "rules": sqlminer.rules(db, item=item, where="lift > 1.5", sort="rule", all=True),
