@@ -4,19 +4,20 @@ from collections.abc import Sequence
 
 from sqlminer.errors import InputError
 from sqlminer.names import listing
-from sqlminer.session import Relation, Session, Table
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table
 
 
 def find_items(session: Session, items: Relation, names: Sequence[str]) -> tuple[Table, list[str]]:
     """A table of `name, item`, and the names that match nothing. `items` has `item, label`."""
-    given = session.values({"name": "VARCHAR"}, [[name] for name in names])
+    given = session.table_of({"name": "VARCHAR"}, [[name] for name in names])
     named = session.table("items/named", items=items, names=given)
-    return named, [name for (name,) in session.rows("items/unknown", names=given, named=named)]
+    return named, [name for (name,) in session.tuples("items/unknown", names=given, named=named)]
 
 
 def similar_items(session: Session, items: Relation, name: str) -> str:
     """A sentence on what to give in place of a name that matches nothing."""
-    similar = [label for (label,) in session.rows("items/similar", [name], items=items)]
+    similar = [label for (label,) in session.tuples("items/similar", [name], items=items)]
     return f"Did you mean {listing(similar)}?" if similar else "Give an item's key or its whole label."
 
 

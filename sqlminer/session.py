@@ -1,5 +1,6 @@
-"""The one place where steps are run, timed and logged, and where work tables are tracked."""
+"""The one place where statements are run, timed and logged, and where work tables are tracked."""
 
+import copy
 import logging
 import os
 import time
@@ -7,40 +8,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 from typing import Any
 
-from sqlminer.engines.base import Engine, Fetched, ResultTable, Row
+from duckdb import DuckDBPyRelation
+
+from sqlminer.engines.base import Engine, Fetched, InProcessEngine, ResultTable
 from sqlminer.errors import SqlminerError
-from sqlminer.templates import render
+from sqlminer.steps.relations import External, Query, Relation, Table, WorkTable, relations_in, select_all
+from sqlminer.steps.templates import render
 
 log = logging.getLogger("sqlminer")
 log.addHandler(logging.NullHandler())
 
-
-@dataclass(frozen=True)
-class Table:
-    """A work table, or a union of some. It renders as SQL that can follow FROM and take an alias."""
-
-    sql: str
-    rows: int
-
-    @property
-    def is_stored(self) -> bool:
-        return not self.sql.startswith("(")
-
-    def __str__(self) -> str:
-        return self.sql
-
-
-# What a step can read: a work table, or the SQL of a table name or parenthesised subquery.
-Relation = Table | str
-
-
-def union(tables: Sequence[Table]) -> Table:
-    if len(tables) == 1:
-        return tables[0]
-    selects = " UNION ALL ".join(f"SELECT * FROM {table}" for table in tables)
-    return Table(f"({selects})", sum(table.rows for table in tables))
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -53,23 +34,16 @@ class Progress:
     frequent: int | None = None
 
 
-@dataclass(frozen=True)
-class Statement:
-    """How a work table was made."""
-
-    table: str
-    select: str
-    values: Sequence[Any]
-
-
 class Session:
+    """Runs steps on an engine. Each method takes a step's name, and its template's variables by keyword."""
+
     def __init__(self, engine: Engine, progress: Callable[[Progress], object] | None = None) -> None:
         self.engine = engine
         self.report = progress or (lambda _: None)
-        self.journal: list[Statement] = []
-        self.prefix = f"sqlminer_{os.urandom(3).hex()}"
+        self._context: dict[str, object] = {}
+        self._prefix = f"sqlminer_{os.urandom(3).hex()}"
         self._numbers = count(1)
-        self._live: set[str] = set()
+        self._work_tables: set[str] = set()
 
     def __enter__(self) -> "Session":
         return self
@@ -77,61 +51,123 @@ class Session:
     def __exit__(self, *_: object) -> None:
         # A lost connection or an aborted transaction takes the work tables with it.
         with suppress(SqlminerError):
-            self.engine.drop(sorted(self._live))
+            self.engine.drop(sorted(self._work_tables))
 
-    def select(self, step: str, /, **context: object) -> str:
-        return render(step, self.engine.dialect, **context)
+    def with_context(self, **context: object) -> "Session":
+        """The same session, with these variables set for every step."""
+        extended = copy.copy(self)
+        extended._context = self._context | context
+        return extended
 
-    def inline(self, step: str, /, **context: object) -> str:
-        """The step as a subquery, for another step to read."""
-        return f"(\n{self.select(step, **context)}\n)"
+    def query(self, step: str, values: Sequence[Any] = (), /, **context: object) -> Query:
+        sql = render(step, self.engine.dialect, **self._context | context)
+        return Query(step, sql, tuple(relations_in(context)), values)
 
-    def table(self, step: str, bind: Sequence[Any] = (), /, **context: object) -> Table:
-        """Store the step's rows in a work table. `bind` fills `$1`, `$2` and so on."""
-        name = self.work_name(step.rpartition("/")[2])
-        select = self.select(step, **context)
-        self._live.add(name)
-        with self._running(step, select):
-            rows = self.engine.materialize(name, select, bind)
-        self.journal.append(Statement(name, select, bind))
-        return Table(name, rows)
+    def subquery(self, step: str, /, **context: object) -> Relation:
+        """The step, for another step to read. Nothing runs yet."""
+        query = self.query(step, **context)
+        return Relation(f"(\n{query.sql}\n)", query.inputs)
 
-    def rows(self, step: str, bind: Sequence[Any] = (), /, **context: object) -> list[Row]:
-        return self._fetch(step, bind, context).rows
+    def table(self, step: str, values: Sequence[Any] = (), /, **context: object) -> Table:
+        """Run the step and keep its rows in a work table."""
+        return self._materialize(self.query(step, values, **context))
 
-    def records(self, step: str, bind: Sequence[Any] = (), /, **context: object) -> list[dict[str, Any]]:
-        columns, rows = self._fetch(step, bind, context)
-        return [dict(zip(columns, row, strict=True)) for row in rows]
+    def rows(self, step: str, values: Sequence[Any] = (), /, **context: object) -> list[Row]:
+        return _named(self.fetch(self.query(step, values, **context)))
 
-    def row(self, step: str, bind: Sequence[Any] = (), /, **context: object) -> Row:
-        return self.rows(step, bind, **context)[0]
+    def row(self, step: str, values: Sequence[Any] = (), /, **context: object) -> Row:
+        """The row of a step that returns exactly one."""
+        (row,) = self.rows(step, values, **context)
+        return row
 
-    def values(self, columns: Mapping[str, str], rows: Sequence[Sequence[Any]]) -> Table:
+    def tuples(self, step: str, values: Sequence[Any] = (), /, **context: object) -> list[tuple[Any, ...]]:
+        return self.fetch(self.query(step, values, **context)).rows
+
+    def first(self, step: str, values: Sequence[Any] = (), /, **context: object) -> tuple[Any, ...]:
+        return self.tuples(step, values, **context)[0]
+
+    def store(self, relation: Relation) -> Table:
+        return self._materialize(select_all(relation))
+
+    def read(self, relation: Relation) -> list[Row]:
+        return _named(self.fetch(select_all(relation)))
+
+    def fetch(self, query: Query) -> Fetched:
+        """The rows as tuples beside their column names, which suits very many or very wide rows."""
+        with self._running(query.step, query.sql):
+            return self.engine.fetch(query)
+
+    def columns(self, relation: Relation) -> dict[str, str]:
+        """The names of the columns, with their types as DuckDB calls them."""
+        query = select_all(relation)
+        with self._running("columns", query.sql):
+            return self.engine.columns(query)
+
+    def table_of(self, columns: Mapping[str, str], rows: Sequence[Sequence[Any]]) -> Table:
         """A small work table of one or more rows of bound values. `columns` maps names to types."""
-        bind = [value for row in rows for value in row]
-        return self.table("values", bind, names=list(columns), types=list(columns.values()), rows=len(rows))
-
-    def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str] = ()) -> None:
-        with self._running("publish", "\n".join(table.select for table in tables)):
-            self.engine.publish(schema, tables, obsolete)
+        values = [value for row in rows for value in row]
+        return self.table("values", values, names=list(columns), types=list(columns.values()), rows=len(rows))
 
     def drop(self, *tables: Table) -> None:
         """Free large work tables before the session ends."""
-        names = [table.sql for table in tables if table.sql in self._live]
+        names = [table.sql for table in tables if table.sql in self._work_tables]
         self.engine.drop(names)
-        self._live.difference_update(names)
+        self._work_tables.difference_update(names)
 
-    def work_name(self, purpose: str) -> str:
-        return f"{self.prefix}_{next(self._numbers)}_{purpose}"
+    def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str] = ()) -> None:
+        with self._running("publish", "\n".join(table.query.sql for table in tables)):
+            self.engine.publish(schema, tables, obsolete)
 
-    def _fetch(self, step: str, bind: Sequence[Any], context: Mapping[str, object]) -> Fetched:
-        select = self.select(step, **context)
-        with self._running(step, select):
-            return self.engine.fetch(select, bind)
+    def copy_to(self, receiver: "Session", relation: Relation) -> External:
+        """Copy rows into a session whose engine runs in this process."""
+        name, query = self._new_name("copy"), select_all(relation)
+        with self._running("copy", query.sql):
+            self.engine.copy_to(receiver._in_process, name, query)
+        return External(name, is_private=True)
+
+    @property
+    def reaches_files(self) -> bool:
+        """Whether the engine runs in this process, and so reads files and frames. All below needs that."""
+        return isinstance(self.engine, InProcessEngine)
+
+    def register(self, frame: Any) -> External:
+        name = self._new_name("frame")
+        self._in_process.register(name, frame)
+        return External(name, is_private=True)
+
+    def create_table(self, schema: str, name: str, relation: Relation, replace: bool) -> int:
+        """Store rows as a table of the user's own, and count them."""
+        query = select_all(relation)
+        with self._running("create table", query.sql):
+            return self._in_process.create_table(schema, name, query, replace)
+
+    def write_file(self, query: Query, path: Path, copy_options: str) -> None:
+        with self._running(query.step, query.sql):
+            self._in_process.write_file(query, path, copy_options)
+
+    def lazy_relation(self, relation: Relation) -> DuckDBPyRelation:
+        return self._in_process.lazy_relation(select_all(relation))
+
+    def in_transaction(self) -> bool:
+        return self._in_process.in_transaction()
+
+    @property
+    def _in_process(self) -> InProcessEngine:
+        assert isinstance(self.engine, InProcessEngine), "callers check reaches_files"
+        return self.engine
+
+    def _materialize(self, query: Query) -> WorkTable:
+        name = self._new_name(query.step.replace(":", "/").rpartition("/")[2])
+        self._work_tables.add(name)
+        with self._running(query.step, query.sql):
+            return WorkTable(name, rows=self.engine.materialize(name, query), made_by=query)
+
+    def _new_name(self, purpose: str) -> str:
+        return f"{self._prefix}_{next(self._numbers)}_{purpose}"
 
     @contextmanager
-    def _running(self, step: str, select: str) -> Iterator[None]:
-        log.debug("%s:\n%s", step, select)
+    def _running(self, step: str, sql: str) -> Iterator[None]:
+        log.debug("%s:\n%s", step, sql)
         started = time.perf_counter()
         try:
             yield
@@ -139,3 +175,7 @@ class Session:
             error.add_note(f"in the step {step}")
             raise
         log.info("%s took %.4f s", step, time.perf_counter() - started)
+
+
+def _named(fetched: Fetched) -> list[Row]:
+    return [dict(zip(fetched.columns, row, strict=True)) for row in fetched.rows]

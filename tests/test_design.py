@@ -7,7 +7,7 @@ from support import ROOT
 # Each may import from those after it.
 LAYERS = [
     "__main__", "cli", "__init__", "api", "output", "analysis", "results", "mining", "sources", "items",
-    "expressions", "files", "session", "engines", "templates", "options", "thresholds", "names",
+    "expressions", "files", "session", "engines", "steps", "options", "thresholds", "names",
     "errors", "version",
 ]  # fmt: skip
 MODULES = sorted((ROOT / "sqlminer").rglob("*.py"))
@@ -38,5 +38,5 @@ def test_every_step_is_used():
     assert [
         step.name
         for step in steps
-        if not any(f"{before}{step.stem}{after}" in text for before in '/"' for after in '".')
+        if not any(f"{before}{step.stem}{after}" in text for before in '/"' for after in '".:')
     ] == []

@@ -19,7 +19,9 @@ def test_a_wheel_built_from_the_sdist_mines_and_reports(tmp_path):
         environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
 
-    assert run("-c", "from sqlminer.templates import SQL_FOLDER; print(SQL_FOLDER)").startswith(str(tmp_path))
+    assert run("-c", "from sqlminer.steps.templates import SQL_FOLDER; print(SQL_FOLDER)").startswith(
+        str(tmp_path)
+    )
     source = ["--source", SAMPLES / "windel.csv", "--min-count", "3", "--min-confidence", "0.75"]
     assert json.loads(run("-m", "sqlminer", "run", "--db", "new.duckdb", *source, "--json"))["rules"] == 8
     run("-m", "sqlminer", "report", "--db", "new.duckdb", "--out", "report.html")

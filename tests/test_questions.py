@@ -12,7 +12,7 @@ from support import contents, itemsets_of, mined, random_baskets, rule, rules_of
 
 import sqlminer
 from sqlminer.mining import constraints
-from sqlminer.templates import render
+from sqlminer.steps.templates import render
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,4 +1,4 @@
-{% from "macros.sql" import lift, strength %}
+{% from "macros" import lift, strength %}
 -- Reads the stored rules. Returns the strongest for each of the best {{ most }} consequents. They head
 -- list_rules.sql, provided that they are significant, and are found without sorting all rules.
 WITH rated AS MATERIALIZED (

@@ -1,4 +1,4 @@
-{% from "macros.sql" import strength %}
+{% from "macros" import strength %}
 -- Reads the rules and their measures. Returns the chosen ones in order, each with the number that match.
 SELECT *, COUNT(*) OVER () AS matching
 FROM (

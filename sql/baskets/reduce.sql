@@ -1,4 +1,4 @@
-{% from "macros.sql" import code_set, holds %}
+{% from "macros" import code_set, holds %}
 -- Transaction reduction. Reads the baskets and the frequent items. Returns items: the baskets with
 -- only their frequent items, less those too short to hold a pair.
 SELECT LIST_FILTER(baskets.items, LAMBDA code: {{ holds("frequent.codes", "code") }}) AS items

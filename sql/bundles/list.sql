@@ -1,4 +1,4 @@
-{% from "results/segment.sql" import same_segment %}
+{% from "results/segment" import same_segment %}
 -- Reads the bundles. Returns the best of each segment with their labels, each with the number that match.
 WITH measured AS (
     SELECT

@@ -1,4 +1,4 @@
-{% from "results/segment.sql" import same_segment %}
+{% from "results/segment" import same_segment %}
 -- Reads the items. Returns, for each frequent item's own itemset, how large the search was in its
 -- segment: id, baskets, frequent_items, segments.
 WITH sizes AS (

@@ -1,4 +1,4 @@
-{% from "results/fisher.sql" import fisher_tests %}
+{% from "results/fisher" import fisher_tests %}
 -- Reads the splits of sets of {{ size }} items, {{ each }} for each set. Returns id, expected, fisher_p for the sets
 -- that sell together more than any of these splits explains. A set is as good as its worst split.
 WITH counted AS (

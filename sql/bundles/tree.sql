@@ -1,4 +1,4 @@
-{% from "results/segment.sql" import same_segment %}
+{% from "results/segment" import same_segment %}
 -- Reads the stored itemsets. Returns them as a prefix tree, so that subsets are found by integer joins:
 -- `parent` is the set without its last item (0 for the empty set), and `newest` that item's own itemset.
 SELECT

@@ -1,4 +1,4 @@
-{% from "macros.sql" import code_set, holds %}
+{% from "macros" import code_set, holds %}
 -- Reads the baskets and the items asked for. Returns the baskets that hold one of them.
 SELECT baskets.segment_no, baskets.items
 FROM {{ baskets }} AS baskets

@@ -1,4 +1,4 @@
-{% from "macros.sql" import lift, lifts, ratio, reaches %}
+{% from "macros" import lift, lifts, ratio, reaches %}
 -- The result table `evaluation`. Reads the rules and their itemsets' counts on the other data.
 WITH recounted AS (
     SELECT {{ "stored.segment, " if segmented else "" }}stored.items, counts.count, minimums.baskets, minimums.min_count

@@ -1,4 +1,4 @@
-{% from "macros.sql" import key %}
+{% from "macros" import key %}
 -- Reads the trials, the offers and the mined items. Returns the trials; those with an offer; the hidden items
 -- found by {{ offers }} offers; those found by as many best sellers; and the latter among trials with an offer.
 {% set same = key("trials.item", "item" in as_text) ~ " = " ~ key("other.item", "item" in as_text) %}

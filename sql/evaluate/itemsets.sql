@@ -1,4 +1,4 @@
-{% from "macros.sql" import key %}
+{% from "macros" import key %}
 -- Reads the stored itemsets. Returns id, segment_no, items in the terms of the other data.
 SELECT
     itemsets.itemset_id AS id,

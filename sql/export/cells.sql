@@ -1,4 +1,4 @@
-{% from "export/formula.sql" import is_formula %}
+{% from "export/formula" import is_formula %}
 -- Reads a result table, always on DuckDB. Returns its rows in order, each cell as the format needs it.
 {% macro text(name) %}CAST({{ name }} AS VARCHAR){% endmacro %}
 {% macro unbounded(name) %}CASE WHEN ISNAN({{ name }}) THEN 'NaN' WHEN {{ name }} > 0 THEN 'Infinity' ELSE '-Infinity' END{% endmacro %}

@@ -1,4 +1,4 @@
-{% from "tuning.sql" import spread %}
+{% from "tuning" import spread %}
 -- COUNT, from level 3. Reads the candidates and the bitmaps of the level below. Returns prefix, sibling,
 -- count. A basket holds a candidate if it holds both halves, which is one AND per 64 baskets.
 SELECT prefix, sibling, CAST(SUM(baskets) AS BIGINT) AS count

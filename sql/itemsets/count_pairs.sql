@@ -1,4 +1,4 @@
-{% from "tuning.sql" import spread %}
+{% from "tuning" import spread %}
 -- COUNT, level 2. Reads the reduced baskets. Returns prefix, sibling, count: the rarer item, the
 -- commoner item, and the baskets that hold both. Any two frequent items are a candidate, so there is
 -- no join to make: the pairs are counted straight from the baskets{% if slices > 1 %}, here slice {{ slice }} of {{ slices }}{% endif %}.

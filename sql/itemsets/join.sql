@@ -1,4 +1,4 @@
-{% from "tuning.sql" import spread %}
+{% from "tuning" import spread %}
 -- JOIN. Reads a level. Returns prefix, sibling: two of its itemsets that differ only in their last
 -- item. Their union is a candidate for the next level.
 SELECT a.id AS prefix, b.id AS sibling, a.last_item AS next_to_last, b.last_item

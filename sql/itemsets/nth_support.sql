@@ -1,4 +1,4 @@
-{% from "macros.sql" import ratio %}
+{% from "macros" import ratio %}
 -- Reads counts. Returns count, baskets of the one at place {{ place }} by support, or of the last one.
 SELECT count, baskets
 FROM (

@@ -1,5 +1,5 @@
-{% from "macros.sql" import code_set, holds %}
-{% from "tuning.sql" import row_key %}
+{% from "macros" import code_set, holds %}
+{% from "tuning" import row_key %}
 -- Reads the reduced baskets and some pairs. Returns basket_no, rarer, commoner: each basket's items that are
 -- the rarer one of some pair, and those that are the commoner one, where there are at least {{ fewest }}.
 SELECT basket_no, rarer, commoner

@@ -1,4 +1,4 @@
-{% from "tuning.sql" import spread %}
+{% from "tuning" import spread %}
 -- Reads some pairs and their baskets. Returns itemset, word, bits: a bit for each basket that
 -- holds the pair, set one at a time. The baskets are numbered afresh under each rarer item, so that a
 -- bitmap is only as long as that item is frequent, and dense even on sparse data.

@@ -1,4 +1,4 @@
-{% from "tuning.sql" import spread %}
+{% from "tuning" import spread %}
 -- Reads some pairs and the reduced baskets. Returns the same as pair_words.sql, where the pairs have few
 -- distinct commoner items. A basket is then a few masks with a bit per item, and 64 masks turn into 64
 -- words with a bit per basket by transposing them, which moves eight bits with each operation.

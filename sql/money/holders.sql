@@ -1,4 +1,4 @@
-{% from "tuning.sql" import spread %}
+{% from "tuning" import spread %}
 -- Reads the holders of the level below and of the items. Returns itemset, basket, value for level {{ size }}.
 SELECT level.id AS itemset, below.basket, CAST(below.value + item.value AS DECIMAL(18, 6)) AS value
 FROM {{ spread(below) }} AS below

@@ -1,4 +1,4 @@
-{% from "macros.sql" import key %}
+{% from "macros" import key %}
 -- Reads the carts' lines. Returns each cart's items once, with a number for the cart and the item's code,
 -- which is NULL where the mined baskets never held it.
 SELECT

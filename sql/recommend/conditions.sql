@@ -1,4 +1,4 @@
-{% from "results/segment.sql" import same_segment %}
+{% from "results/segment" import same_segment %}
 -- Reads the offers and their rules. Returns the items of each antecedent as rows, rarest first:
 -- condition_id, size, place, code.
 SELECT

@@ -1,4 +1,4 @@
-{% from "results/segment.sql" import same_segment %}
+{% from "results/segment" import same_segment %}
 -- Reads recommendations. Returns them in order, with the item's label and the rule as text.
 SELECT offers.*, items.label, rules.rule, rules.count
 FROM (

@@ -1,5 +1,5 @@
-{% from "macros.sql" import lift, ratio %}
-{% from "results/segment.sql" import same_segment %}
+{% from "macros" import lift, ratio %}
+{% from "results/segment" import same_segment %}
 -- Reads the stored rules. Returns one row for each antecedent and each item that it leads to, with the best
 -- rule that says so. `offer` numbers the rows, best first. A redundant rule never beats its simpler one.
 WITH usable AS (

@@ -1,4 +1,4 @@
-{% from "report/parts.sql" import join_parts %}
+{% from "report/parts" import join_parts %}
 -- Reads the items. Returns the frequent ones of each part, and its {{ best_sellers }} best sellers in any case, commonest first.
 SELECT part, item, item_key, label, count, namesakes
 FROM (

@@ -1,6 +1,6 @@
-{% from "macros.sql" import lift %}
-{% from "report/parts.sql" import join_parts %}
-{% from "results/segment.sql" import same_segment %}
+{% from "macros" import lift %}
+{% from "report/parts" import join_parts %}
+{% from "results/segment" import same_segment %}
 -- Reads the frequent pairs, whether or not they gave a rule. Returns up to {{ most }} of each part:
 -- the commonest, then each item's strongest in turn.
 WITH pairs AS (

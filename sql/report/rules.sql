@@ -1,5 +1,5 @@
-{% from "macros.sql" import lift, ratio %}
-{% from "report/parts.sql" import join_parts %}
+{% from "macros" import lift, ratio %}
+{% from "report/parts" import join_parts %}
 -- Reads the rules and their measures. Returns the {{ most }} of each part that the page holds, strongest first.
 -- Strength is count times ln(lift): neither a rare coincidence nor two best sellers score high on it.
 WITH measured AS (

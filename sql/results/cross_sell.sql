@@ -1,4 +1,4 @@
-{% from "macros.sql" import lift, ratio, rule_text %}
+{% from "macros" import lift, ratio, rule_text %}
 -- The result view `cross_sell`: for each item, the best {{ most }} rules from it alone to one other item.
 SELECT {{ "segment, " if segmented else "" }}item, rank, recommended, rule_id, confidence, lift, rule
 FROM (

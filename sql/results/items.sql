@@ -1,5 +1,5 @@
-{% from "macros.sql" import ratio %}
-{% from "results/segment.sql" import segment_column, segment_join %}
+{% from "macros" import ratio %}
+{% from "results/segment" import segment_column, segment_join %}
 -- The result table `items`: every item seen, frequent or not.
 SELECT
     {{ segment_column(segment_names) }}

@@ -1,5 +1,5 @@
-{% from "macros.sql" import wilson %}
-{% from "results/fisher.sql" import fisher_tests %}
+{% from "macros" import wilson %}
+{% from "results/fisher" import fisher_tests %}
 -- The result view `rule_measures`. Each rule is a table of four counts:
 --                consequent   not
 --   antecedent       a         b

@@ -1,4 +1,4 @@
-{% from "macros.sql" import lift, ratio, rule_text %}
+{% from "macros" import lift, ratio, rule_text %}
 -- The result view `rules`.
 SELECT
     rule_id,

@@ -1,4 +1,4 @@
-{% from "results/segment.sql" import segment_column, segment_join %}
+{% from "results/segment" import segment_column, segment_join %}
 -- The result table `stored_rules`: all that the views on the rules cannot work out from one row.
 WITH identified AS (
     SELECT

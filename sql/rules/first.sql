@@ -1,4 +1,4 @@
-{% from "macros.sql" import reaches %}
+{% from "macros" import reaches %}
 -- Rules with a consequent of one item. Reads the itemsets and their links. Each link is a candidate:
 -- the subset implies the dropped item. Returns those that meet the confidence, as ids and counts.
 SELECT

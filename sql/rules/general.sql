@@ -1,4 +1,4 @@
-{% from "macros.sql" import ratio %}
+{% from "macros" import ratio %}
 -- Reads the rules of {{ size }} items and this step's rows for the level below. Returns itemset, consequent,
 -- best, is_redundant: the best confidence of that rule or any more general one, handed up along the links.
 SELECT

@@ -1,4 +1,4 @@
-{% from "macros.sql" import reaches %}
+{% from "macros" import reaches %}
 -- Rules with a consequent of {{ size }} items. Moving an item to the right can only lower the confidence, so
 -- these are joined from two rules of the same itemset that met it, as itemsets are joined from a level.
 WITH joined AS (

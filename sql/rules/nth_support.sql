@@ -1,4 +1,4 @@
-{% from "macros.sql" import ratio %}
+{% from "macros" import ratio %}
 -- Reads some rules. Returns count, baskets of the one at place {{ place }}, highest support first.
 SELECT rules.count, minimums.baskets
 FROM {{ rules }} AS rules

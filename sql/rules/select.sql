@@ -1,4 +1,4 @@
-{% from "macros.sql" import lifts %}
+{% from "macros" import lifts %}
 -- Reads the confident rules. Returns those that also meet the lift and hold the items asked for.
 SELECT rules.*
 FROM {{ rules }} AS rules

@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import comparable %}
+{% from "sources/macros" import comparable %}
 -- Reads the keyed lines and what the catalog and the source say of each item, the catalog first.
 -- Returns one row per item: item, label, group_1, group_2 and so on, and whether the catalog lists it.
 SELECT

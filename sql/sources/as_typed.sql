@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import plain_number %}
+{% from "sources/macros" import plain_number %}
 {# An expression, not a SELECT: a text column as a number or a time. #}
 CAST({% if formats %}STRPTIME(NULLIF({{ column | quote }}, ''), [{{ formats | map("literal") | join(", ") }}])
 {%- elif mark %}{{ plain_number(column | quote, mark) }}

@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import clean %}
+{% from "sources/macros" import clean %}
 -- Reads rows of attributes. Returns each column twice: to be read as numbers, without the usual words for a
 -- missing one, and as the list `sqlminer_texts`.
 SELECT

@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import key %}
+{% from "sources/macros" import key %}
 -- Reads the source. Returns basket, item and what the options need to know of each line.
 SELECT
     {% if where %}

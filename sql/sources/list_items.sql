@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import clean %}
+{% from "sources/macros" import clean %}
 -- Reads rows that list their items. Returns number, item.
 {% if sign %}
 WITH texts AS (

@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import key %}
+{% from "sources/macros" import key %}
 -- Reads a file's lines. Returns them with their types, and with basket and item in front if those are asked for.
 SELECT
     {% if keys %}

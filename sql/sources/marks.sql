@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import clean %}
+{% from "sources/macros" import clean %}
 -- Reads one-hot rows. Returns number, place, mark for each cell that does not say no. A plain yes has no mark.
 WITH cells AS (
     SELECT

@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import clean %}
+{% from "sources/macros" import clean %}
 -- Reads a source. Returns the columns asked for, with a file's text cleaned, and perhaps each row's number.
 SELECT
     {% if number %}

@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import signed %}
+{% from "sources/macros" import signed %}
 -- Reads text columns. Returns for each the ways in which all of its values can be read as numbers or as times.
 WITH cells AS (
     {% for name in columns %}

@@ -1,4 +1,4 @@
-{% from "sources/macros.sql" import comparable, key %}
+{% from "sources/macros" import comparable, key %}
 -- Reads the source and columns of the catalog. Returns the source with them, for users' expressions.
 SELECT
     {% for name in columns %}

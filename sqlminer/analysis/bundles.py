@@ -8,7 +8,7 @@ from sqlminer.analysis.segments import require_segment
 from sqlminer.errors import InputError
 from sqlminer.items import require_items
 from sqlminer.results.stored import Record, Stored
-from sqlminer.session import Table, union
+from sqlminer.steps.relations import Table, union
 
 SORTS = ("surplus", "lift", "count", "size", "value")
 
@@ -29,7 +29,7 @@ def list_bundles(
 ) -> BundleList:
     """The best bundles, up to `limit` of each segment."""
     session, itemsets = stored.session, stored.table("itemsets")
-    valued = "value" in session.engine.columns(itemsets)
+    valued = "value" in session.columns(itemsets)
     if sort == "value" and not valued:
         raise InputError("These results hold no money. Mine with --value, or choose another --sort.")
     chosen = None if segment is None else require_segment(stored, segment)
@@ -37,7 +37,7 @@ def list_bundles(
     by_size = _find_bundles(stored)
     if not by_size:
         return BundleList([], 0)
-    found = session.records(
+    found = session.rows(
         "bundles/list",
         bundles=union(by_size),
         itemsets=itemsets,
@@ -60,7 +60,7 @@ def _find_bundles(stored: Stored) -> list[Table]:
     totals = stored.table("segments" if stored.segmented else "run")
     tree = session.table("bundles/tree", **results)
     searched = session.table("bundles/searched", items=stored.table("items"), totals=totals, **results)
-    (longest,) = session.row("bundles/longest", tree=tree)
+    (longest,) = session.first("bundles/longest", tree=tree)
     one_off: dict[int, Table] = {}
     for size in range(1, longest + 1):
         one_off[size] = session.table("bundles/one_off", tree=tree, size=size, shorter=one_off.get(size - 1))
@@ -77,7 +77,7 @@ def _find_bundles(stored: Stored) -> list[Table]:
         if size > 3 and bundles.rows and weakest:
             # What explains a longer set mostly explains its subsets too, and spares them their other splits.
             steps = {"steps": one_off[size + 1], "one_off": union([one_off[k] for k in range(1, size + 1)])}
-            left = session.inline(
+            left = session.subquery(
                 "bundles/inherited", tree=tree, candidates=bundles, weakest=weakest, **steps
             )
             tried.append(session.table("bundles/weakest", tree=tree, splits=left))

@@ -9,9 +9,9 @@ from sqlminer.items import find_items, similar_items
 from sqlminer.names import listing
 from sqlminer.options import Options
 from sqlminer.results.stored import Record, Stored
-from sqlminer.session import Relation, Table
 from sqlminer.sources import opened, read_lines
 from sqlminer.sources.files import absolute, is_file
+from sqlminer.steps.relations import Relation, Table
 
 # These say what an item and a segment are, so they hold for any carts.
 _MEANING = ("catalog", "roll_up", "group", "by", "exclude", "bins", "edges")
@@ -35,7 +35,7 @@ def one_cart(stored: Stored, names: Sequence[str], segment: str | None) -> tuple
     if unknown:
         step = similar_items(session, stored.table("items"), unknown[0])
         warnings.append(f"No mined basket holds {listing(unknown)}; left out of the cart. {step}")
-    return session.inline("recommend/one_cart", named=named, segment=chosen), warnings
+    return session.subquery("recommend/one_cart", named=named, segment=chosen), warnings
 
 
 def _with_groups(stored: Stored, names: Sequence[str], named: Table) -> tuple[Table, list[str]]:
@@ -43,13 +43,13 @@ def _with_groups(stored: Stored, names: Sequence[str], named: Table) -> tuple[Ta
     session, mined = stored.session, stored.options
     if "catalog" not in mined or len(mined.get("item", ())) != 1:
         raise InputError("That needs a run with a named --catalog and an item key of one column.")
-    given = session.values({"name": "VARCHAR"}, [[name] for name in names])
+    given = session.table_of({"name": "VARCHAR"}, [[name] for name in names])
     articles = session.table("recommend/articles", names=given, named=named, column=mined["item"][0])
     options = {name: mined.get(name) for name in ("item", "catalog", "roll_up", "group")}
-    options |= {"query": f"SELECT * FROM {articles}", "basket": "cart_entry", "layout": "transaction"}
+    options |= {"source": articles, "basket": "cart_entry", "layout": "transaction"}
     lines = read_lines(session, Options.read(options)).relation
     found = session.table("recommend/with_groups", named=named, lines=lines, items=stored.table("items"))
-    return found, [name for (name,) in session.rows("items/unknown", names=given, named=found)]
+    return found, [name for (name,) in session.tuples("items/unknown", names=given, named=found)]
 
 
 def table_of_carts(stored: Stored, given: Record, segment: str | None) -> tuple[Relation, list[str]]:
@@ -72,5 +72,5 @@ def table_of_carts(stored: Stored, given: Record, segment: str | None) -> tuple[
         options.pop("by", None)
     lines = read_lines(session, Options.read(options))
     if chosen:
-        return session.inline("recommend/in_segment", lines=lines.relation, segment=chosen), lines.warnings
+        return session.subquery("recommend/in_segment", lines=lines.relation, segment=chosen), lines.warnings
     return lines.relation, lines.warnings

@@ -21,8 +21,8 @@ from sqlminer.mining.job import asked_threshold
 from sqlminer.options import Options
 from sqlminer.results.schema import described
 from sqlminer.results.stored import Record, Stored
-from sqlminer.session import Table
 from sqlminer.sources import Lines
+from sqlminer.steps.relations import Table, select_all
 from sqlminer.thresholds import simplified
 
 OFFERS = 5
@@ -61,7 +61,7 @@ class Evaluation:
 
 def evaluate_rules(stored: Stored, lines: Lines) -> Evaluation:
     session, as_text = stored.session, mixed_keys(stored, lines.relation)
-    with session.engine.plans_as_written():
+    with session.engine.joins_as_written():
         coded = encode(session, lines)
         baskets = all_baskets(session, coded)
         census = take_census(session, coded, baskets)
@@ -72,8 +72,8 @@ def evaluate_rules(stored: Stored, lines: Lines) -> Evaluation:
             )
         evaluation = _recount(stored, coded, baskets, census, as_text)
     hit_rates = _hit_rates(stored, lines, census, as_text)
-    session.publish(stored.schema, [described("evaluation", session.select("copy", relation=evaluation))])
-    statuses = session.rows("evaluate/statuses", evaluation=evaluation)
+    session.publish(stored.schema, [described("evaluation", select_all(evaluation))])
+    statuses = session.tuples("evaluate/statuses", evaluation=evaluation)
     is_foreign = {status for status, *_ in statuses} in ({"gone"}, {"untested"})
     return Evaluation(
         table=f"{stored.schema}.evaluation",
@@ -84,7 +84,7 @@ def evaluate_rules(stored: Stored, lines: Lines) -> Evaluation:
         | {status: n for status, n, _ in statuses},
         meet_thresholds=sum(meeting for *_, meeting in statuses),
         recommendations=hit_rates,
-        changes=session.records(
+        changes=session.rows(
             "evaluate/changes",
             evaluation=evaluation,
             rules=stored.table("rules"),
@@ -125,7 +125,7 @@ def _threshold(stored: Stored) -> Threshold:
     options = Options.read(stored.options)
     asked = options.min_support or Fraction(0)
     if stored.segmented:
-        found = stored.session.rows("evaluate/lowest_support", segments=stored.table("segments"))
+        found = stored.session.tuples("evaluate/lowest_support", segments=stored.table("segments"))
         support = min(Fraction(*found[0]), Fraction(1)) if options.wanted_rules and found else asked
         return replace(asked_threshold(options), support=support)
     if asked and ceil(asked * stored.run["baskets"]) == stored.run["min_count"]:
@@ -138,9 +138,9 @@ def _hit_rates(stored: Stored, lines: Lines, census: Census, as_text: list[str])
     some = share(session, lines.relation, 0, ceil(census.baskets / _MOST_TRIALS))
     trials = session.table("evaluate/trials", lines=some, segmented=segmented)
     ranking = rank_offers(
-        stored, session.inline("evaluate/carts", trials=trials, segmented=segmented), OFFERS
+        stored, session.subquery("evaluate/carts", trials=trials, segmented=segmented), OFFERS
     )
-    tried, served, hits, best_sellers, served_best_sellers = session.row(
+    tried, served, hits, best_sellers, served_best_sellers = session.first(
         "evaluate/hits",
         trials=trials,
         ranking=ranking.table,

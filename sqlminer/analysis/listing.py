@@ -10,7 +10,7 @@ from sqlminer.items import require_items
 from sqlminer.names import listing, suggestion
 from sqlminer.results.schema import TABLES
 from sqlminer.results.stored import Record, Stored
-from sqlminer.session import Relation
+from sqlminer.steps.relations import Relation
 
 _LOWEST_FIRST = {"fisher_p", "adjusted_p", "rule_id", "rule", "segment", "imbalance"}
 
@@ -35,7 +35,7 @@ def list_rules(
 ) -> RuleList:
     session, rules = stored.session, stored.table("rules")
     if sort:
-        sortable = [*session.engine.columns(rules), *_measure_names(stored)]
+        sortable = [*session.columns(rules), *_measure_names(stored)]
         if sort not in sortable:
             raise InputError(
                 f"There is no column {sort}.{suggestion(sort, sortable)} "
@@ -67,7 +67,7 @@ def best_rules(stored: Stored, limit: int) -> list[Record]:
     session = stored.session
     leading = session.table("analysis/leading_rules", stored_rules=stored.table("stored_rules"), most=limit)
     context = stored.view_context(leading)
-    views = session.inline("results/rules", **context), session.inline("results/rule_measures", **context)
+    views = session.subquery("results/rules", **context), session.subquery("results/rule_measures", **context)
     best = _listed(stored, *views, limit, {}).rules
     if len(best) < limit or not all(rule["is_significant"] for rule in best):
         best = list_rules(stored, limit=limit).rules
@@ -86,7 +86,7 @@ def _listed(
     context: Record = (
         dict.fromkeys(("where", "segment", "sort", "redundant_too")) | {"with_items": []} | choices
     )
-    found = stored.session.records(
+    found = stored.session.rows(
         "analysis/list_rules",
         rules=rules,
         measures=measures,

@@ -10,8 +10,9 @@ from sqlminer.mining.baskets import Census, Threshold, all_baskets, encode, mini
 from sqlminer.mining.counting import BasketCounter
 from sqlminer.results.stored import Record
 from sqlminer.results.summary import everywhere
-from sqlminer.session import Session, Table
+from sqlminer.session import Session
 from sqlminer.sources import Lines
+from sqlminer.steps.relations import Table
 
 _SUPPORTS = [Fraction(step, 10**digits) for digits in range(1, 7) for step in (5, 2, 1)]
 _LOWEST_SUPPORT = Fraction(1, 2000)
@@ -49,7 +50,7 @@ def profile_lines(session: Session, lines: Lines) -> Profile:
 
 
 def _lengths(session: Session, baskets: Table) -> dict[str, float]:
-    histogram = session.rows("profile/lengths", baskets=baskets)
+    histogram = session.tuples("profile/lengths", baskets=baskets)
     up_to = list(accumulate(count for _, count in histogram))
     shares = {"median": 50, "p90": 90, "p99": 99, "longest": 100}
     mean = sum(length * count for length, count in histogram) / baskets.rows
@@ -71,7 +72,7 @@ def _thresholds(
     pairs = BasketCounter(session, baskets, highest).pairs(items, minimums.lowest)
     min_counts = [ceil(support * census.baskets) for support in supports]
     frequent = (
-        session.row("profile/frequent", counts=counts, min_counts=min_counts) for counts in (items, pairs)
+        session.first("profile/frequent", counts=counts, min_counts=min_counts) for counts in (items, pairs)
     )
     return [
         {"support": float(support), "min_count": min_count, "items": items, "pairs": pairs}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from sqlminer.results.stored import Record, Stored
-from sqlminer.session import Relation, Table, union
+from sqlminer.steps.relations import Relation, Table, union
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def rank_offers(stored: Stored, lines: Relation, limit: int | None) -> Ranking:
 
 
 def explained(stored: Stored, recommendations: Relation, most: int | None = None) -> list[Record]:
-    return stored.session.records(
+    return stored.session.rows(
         "recommend/explained",
         recommendations=recommendations,
         items=stored.table("items"),
@@ -52,6 +52,6 @@ def explained(stored: Stored, recommendations: Relation, most: int | None = None
 
 def mixed_keys(stored: Stored, lines: Relation) -> list[str]:
     """The keys that are text on one side only, as in a file of carts for a table of numbers."""
-    theirs, ours = (stored.session.engine.columns(str(side)) for side in (lines, stored.table("items")))
+    theirs, ours = (stored.session.columns(side) for side in (lines, stored.table("items")))
     shared = {"item", "segment"} & theirs.keys() & ours.keys()
     return [key for key in shared if (theirs[key] == "VARCHAR") != (ours[key] == "VARCHAR")]

@@ -23,8 +23,8 @@ def baskets_behind(stored: Stored, rule_id: int) -> RuleBaskets:
         raise InputError(
             "These rules were mined from a data frame, which is gone. Mine from a table instead."
         )
-    (found,) = session.records("copy", relation=rule)
-    baskets = session.records(
+    (found,) = session.read(rule)
+    baskets = session.rows(
         "analysis/rule_baskets",
         lines=read_again(stored, {}).relation,
         rule=rule,

@@ -25,6 +25,6 @@ def evaluate(db: Any, source: Any = None, *, into: str = DEFAULT_SCHEMA, **optio
     with open_results(db, into, "write") as stored:
         if options.get("by") and not stored.segmented:
             raise InputError("These results have no segments. Leave out --by.")
-        stored.session.engine.owned(stored.schema, ["evaluation"])
+        stored.session.engine.prepare_to_publish(stored.schema, ["evaluation"])
         with stored.session.engine.resources(None, None):
             return evaluate_rules(stored, read_again(stored, given))

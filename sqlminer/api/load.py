@@ -49,7 +49,7 @@ def load(file: Any, db: Any, *, table: str = DEFAULT_TABLE, replace: bool = Fals
         with opened(session, checked) as (reading, source):
             target = Target(reading, name, replace)
             lines, basket, item = as_table(reading, source, may_be_catalog=name != DEFAULT_TABLE)
-        columns = engine.columns(lines)
+        columns = session.columns(lines)
         count = target.write(lines)
     for warning in reading.warnings:
         log.warning(warning)

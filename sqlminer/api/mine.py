@@ -73,19 +73,19 @@ def run(session: Session, options: Options) -> Summary:
 
 def _run(session: Session, options: Options, script: Path | None) -> Summary:
     started, engine = time.time(), session.engine
-    if "run" in engine.owned(options.into, names_written(options)):
+    if "run" in engine.prepare_to_publish(options.into, names_written(options)):
         Stored(session, options.into)  # refuses to replace results of a newer format
     with held_still(session, options):
         lines = read_lines(session, options)
         replay = Replay(session, lines) if script else None
-        with engine.plans_as_written():
+        with engine.joins_as_written():
             mined = mine_lines(session, lines)
     if not mined.census.baskets and any((audit := lines.audited(session)).values()):
         reasons = listing(f"{count:,} {reason}" for reason, count in audit.items())
         raise InputError(
             f"No basket is left of {lines.source} (lines: {reasons}). Check the filters and --basket."
         )
-    with engine.plans_as_written():
+    with engine.joins_as_written():
         session.report(Progress("publishing"))
         tables = result_tables(session, lines, mined, started)
         session.publish(options.into, tables, obsolete=list(TABLES))

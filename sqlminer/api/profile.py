@@ -30,5 +30,5 @@ def profile(db: Any = None, **options: Any) -> Profile:
         held_still(session, checked),
     ):
         lines = read_lines(session, checked)
-        with engine.plans_as_written():
+        with engine.joins_as_written():
             return profile_lines(session, lines)

@@ -12,6 +12,7 @@ from sqlminer.options import DEFAULT_SCHEMA, item_name, repeated, require_known,
 from sqlminer.results.schema import described
 from sqlminer.results.stored import Record, Stored, open_results
 from sqlminer.session import log
+from sqlminer.steps.relations import select_all
 
 _PREVIEW = 10
 
@@ -80,10 +81,10 @@ def recommend_carts(
         session = stored.session
         if "by" in given and not stored.segmented:
             raise InputError("These results have no segments. Leave out --by.")
-        session.engine.owned(stored.schema, ["recommendations"])
+        session.engine.prepare_to_publish(stored.schema, ["recommendations"])
         lines, warnings = table_of_carts(stored, given, name)
         ranking = rank_offers(stored, lines, most)
-        (totals,) = session.records("recommend/totals", carts=ranking.carts, recommendations=ranking.table)
+        (totals,) = session.rows("recommend/totals", carts=ranking.carts, recommendations=ranking.table)
         if totals["unknown_lines"]:
             warnings.append(
                 f"{totals['unknown_lines']:,} of {totals['lines']:,} cart items, such as "
@@ -91,7 +92,7 @@ def recommend_carts(
                 "they were left out."
             )
         first = explained(stored, ranking.table, _PREVIEW)
-        select = session.select("copy", relation=ranking.table)
+        select = select_all(ranking.table)
         absent = [] if stored.segmented else ["segment"]
         session.publish(stored.schema, [described("recommendations", select, absent=absent)])
         return Recommended(

@@ -3,21 +3,19 @@
 from functools import cached_property
 from typing import Any, Literal
 
-import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
+from sqlminer.engines import open_engine
 from sqlminer.engines.base import Engine
-from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.errors import SqlminerError
-from sqlminer.names import quote
 from sqlminer.options import one_of
 from sqlminer.results.schema import VIEWS
 from sqlminer.results.stored import Stored, open_results
 from sqlminer.results.summary import Summary
 from sqlminer.session import Session
-from sqlminer.templates import render
+from sqlminer.steps.relations import Relation
 
-_COPIED_AT_ONCE = ("rules", "itemsets")
+_COPIED_AT_ONCE = (*VIEWS, "itemsets")
 
 
 class Result:
@@ -30,10 +28,10 @@ class Result:
     def __init__(self, summary: Summary, db: Any, engine: Engine) -> None:
         self.summary = summary
         self._db = db
-        self._copied: set[str] = set()
+        self._copies: dict[str, Relation] = {}
         stored = Stored(Session(engine), summary.into)
         self._run = stored.run
-        if isinstance(engine, DuckDBEngine) and not isinstance(db, DuckDBPyConnection):
+        if stored.session.reaches_files and not isinstance(db, DuckDBPyConnection):
             # A database in memory ends with this run, and a file may hold another run's results later.
             for name in stored.names if db in (None, ":memory:") else _COPIED_AT_ONCE:
                 self._copy(stored, name)
@@ -56,16 +54,16 @@ class Result:
 
     def table(self, name: str) -> DuckDBPyRelation:
         """Any result table, such as `rule_measures` or `cross_sell`."""
-        if name not in self._copied:
+        if name not in self._copies:
             with open_results(self._db, self.summary.into) as stored:
                 if stored.run != self._run:
                     raise SqlminerError(
                         f"A later run has replaced the results in {stored.schema}. Use its result."
                     )
                 if isinstance(self._db, DuckDBPyConnection):
-                    return self._db.sql(f"SELECT * FROM {stored.table(name)}")
+                    return stored.session.lazy_relation(stored.table(name))
                 self._copy(stored, name)
-        return self._local.sql(f"SELECT * FROM {quote(name)}")
+        return self._local.lazy_relation(self._copies[name])
 
     def to_mlxtend(self, table: Literal["rules", "itemsets"] = "rules") -> Any:
         """A pandas frame as mlxtend's `association_rules` gives it; for itemsets, as its `apriori` does."""
@@ -87,21 +85,16 @@ class Result:
         )
 
     @cached_property
-    def _local(self) -> DuckDBPyConnection:
-        return duckdb.connect()
+    def _local(self) -> Session:
+        return Session(open_engine(None, "create"))
 
     def _copy(self, stored: Stored, name: str) -> None:
-        if name in self._copied:
+        if name in self._copies:
             return
-        if name not in (*VIEWS, "stored_rules"):
-            stored.session.engine.copy_to(self._local, name, f"SELECT * FROM {stored.table(name)}")
-            self._copied.add(name)
-            return
-        # The views are made anew, which is quicker than copying their texts and measures.
-        stored.session.engine.copy_to(
-            self._local, "stored_rules", f"SELECT * FROM {stored.table('stored_rules')}"
-        )
-        context = stored.view_context("stored_rules")
-        for view in VIEWS:
-            self._local.execute(f"CREATE VIEW {view} AS {render(f'results/{view}', 'duckdb', **context)}")
-        self._copied.update(VIEWS, ["stored_rules"])
+        if name in VIEWS:
+            # A view is made anew, which is quicker than copying its texts and measures.
+            self._copy(stored, "stored_rules")
+            context = stored.view_context(self._copies["stored_rules"])
+            self._copies[name] = self._local.subquery(f"results/{name}", **context)
+        else:
+            self._copies[name] = stored.session.copy_to(self._local, stored.table(name))

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from duckdb import DuckDBPyConnection
 
 from sqlminer.engines.base import Engine
-from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.engines.duckdb.engine import DuckDBEngine
 from sqlminer.errors import InputError
 
 Access = Literal["read", "write", "create"]

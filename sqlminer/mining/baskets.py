@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-from sqlminer.session import Relation, Session, Table, union
+from sqlminer.session import Session
 from sqlminer.sources import Lines
+from sqlminer.steps.relations import Relation, Table, union
 from sqlminer.thresholds import simplified
 
 # Gathering lines into lists cannot spill to disk. This much memory is allowed for each line.
@@ -56,7 +57,7 @@ class Minimums:
 
     @classmethod
     def of(cls, session: Session, table: Table) -> "Minimums":
-        return cls(table, *session.row("baskets/lowest_minimum", minimums=table))
+        return cls(table, *session.first("baskets/lowest_minimum", minimums=table))
 
 
 def encode(session: Session, lines: Lines) -> Coded:
@@ -67,15 +68,14 @@ def encode(session: Session, lines: Lines) -> Coded:
         )
     if lines.options.by:
         names = session.table("baskets/segment_names", lines=relation)
-        relation = session.inline("baskets/segmented_lines", lines=relation, segment_names=names)
+        relation = session.subquery("baskets/segmented_lines", lines=relation, segment_names=names)
     codes = session.table("baskets/codes", lines=relation, segmented=names is not None)
-    return Coded(relation, codes, session.row("baskets/line_count", codes=codes)[0], names)
+    return Coded(relation, codes, session.first("baskets/line_count", codes=codes)[0], names)
 
 
 def slices_for(session: Session, needed_bytes: float) -> int:
     """Into how many statements to cut work that would take this much memory at once."""
-    memory = session.engine.memory_bytes()
-    return max(1, ceil(needed_bytes / memory)) if memory else 1
+    return max(1, ceil(needed_bytes / session.engine.memory_per_statement()))
 
 
 def slices_to_gather(session: Session, coded: Coded, parts: int = 1) -> int:
@@ -86,7 +86,7 @@ def share(session: Session, lines: Relation, part: int, parts: int) -> Relation:
     """The lines of one of `parts` disjoint sets of baskets."""
     if parts == 1:
         return lines
-    return session.inline("baskets/share", lines=lines, part=part, parts=parts)
+    return session.subquery("baskets/share", lines=lines, part=part, parts=parts)
 
 
 def gather(session: Session, coded: Coded, part: int = 0, parts: int = 1) -> list[Table]:
@@ -105,7 +105,7 @@ def gather(session: Session, coded: Coded, part: int = 0, parts: int = 1) -> lis
 
 def take_census(session: Session, coded: Coded, baskets: Table) -> Census:
     sizes = session.table("baskets/sizes", baskets=baskets)
-    total, distinct_lines = session.row("baskets/totals", sizes=sizes)
+    total, distinct_lines = session.first("baskets/totals", sizes=sizes)
     repeats = distinct_lines != coded.line_count
     counts = session.table("baskets/item_counts", baskets=baskets, codes=coded.codes, repeats=repeats)
     return Census(sizes, counts, total)

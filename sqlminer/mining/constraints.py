@@ -8,8 +8,9 @@ from sqlminer.mining.counting import BasketCounter
 from sqlminer.mining.given import count_given
 from sqlminer.mining.levels import Lattice, Search, find_itemsets
 from sqlminer.options import flag
-from sqlminer.session import Relation, Session, Table
+from sqlminer.session import Session
 from sqlminer.sources import Lines
+from sqlminer.steps.relations import Relation, Table
 
 # Past this share of the baskets, mining them apart and recounting costs more than it saves.
 _WORTH_PUSHING = 0.6
@@ -28,7 +29,7 @@ class Constraint:
         return self.lines <= _WORTH_PUSHING * census.baskets
 
     def holding(self, session: Session, itemsets: Relation) -> Relation:
-        return session.inline("constraints/holding", itemsets=itemsets, wanted=self.wanted)
+        return session.subquery("constraints/holding", itemsets=itemsets, wanted=self.wanted)
 
 
 def read_constraints(session: Session, lines: Lines, census: Census) -> list[Constraint]:
@@ -36,13 +37,13 @@ def read_constraints(session: Session, lines: Lines, census: Census) -> list[Con
     constraints = []
     for side in ("consequent", "antecedent"):
         if names := getattr(lines.options, side):
-            items = session.inline("items/labelled", counts=census.counts, labels=lines.labels)
+            items = session.subquery("items/labelled", counts=census.counts, labels=lines.labels)
             wanted = require_items(
                 session, items, names, flag(side) + " on this sample" * bool(lines.options.sample)
             )
             counts = session.table("constraints/counts", counts=census.counts, wanted=wanted)
             constraints.append(
-                Constraint(side, wanted, counts, session.row("constraints/lines", counts=counts)[0])
+                Constraint(side, wanted, counts, session.first("constraints/lines", counts=counts)[0])
             )
     return sorted(constraints, key=lambda constraint: constraint.lines)
 

@@ -4,7 +4,8 @@ from contextlib import nullcontext
 from math import ceil
 
 from sqlminer.mining.baskets import slices_for
-from sqlminer.session import Relation, Session, Table, union
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table, union
 
 # Baskets over this length are kept out of the pair count where that is possible and pays.
 _LONG = 300
@@ -18,26 +19,27 @@ _FEWEST_BITS = 700_000
 
 def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) -> Relation:
     """The pairs of the given items with at least `min_count` of the baskets, which hold no other items."""
-    pairs, long_pairs, long_baskets, highest = session.row(
+    pairs, long_pairs, long_baskets, highest = session.first(
         "baskets/pair_work", baskets=baskets, frequent=items, long=_LONG
     )
     longest, set_aside = 0, 0
     if long_pairs > pairs / 4 and min_count > 1:
         longest, set_aside = _LONG, min(long_baskets, min_count - 1)
         if long_baskets > set_aside:
-            (longest,) = session.row("baskets/nth_longest", baskets=baskets, place=min_count)
+            (longest,) = session.first("baskets/nth_longest", baskets=baskets, place=min_count)
         else:
             pairs -= long_pairs
 
-    in_array = session.engine.array_grouping(2 * (highest + 2).bit_length(), pairs)
+    key_bits = 2 * (highest + 2).bit_length()
+    in_array = session.engine.can_group_in_array(key_bits, pairs)
     distinct = min(pairs, items.rows**2 / 2)
     # Slices side by side keep each thread's hash table small. One after another, they bound the memory.
     abreast = 1 if in_array or pairs < _PAIRS_PER_SLICE else min(8, 2 + int(distinct // _PAIRS_PER_SLICE))
-    if not session.engine.memory_bytes():
-        abreast = 1  # an engine that sees to its memory also divides its own hash tables
+    if not session.engine.gains_from_parallel_slices:
+        abreast = 1
     slices = abreast * (1 if in_array else slices_for(session, distinct * _BYTES_PER_PAIR))
     selects = [
-        session.inline(
+        session.subquery(
             "itemsets/count_pairs",
             baskets=baskets,
             slice=index,
@@ -49,7 +51,7 @@ def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) 
         )
         for index in range(slices)
     ]
-    with in_array or nullcontext():
+    with session.engine.grouping_in_array(key_bits) if in_array else nullcontext():
         counted = union(
             [
                 session.table("itemsets/pairs", slices=selects[i : i + abreast])
@@ -58,14 +60,14 @@ def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) 
         )
     if not longest:
         return counted
-    return session.inline("itemsets/count_long_baskets", pairs=counted, baskets=baskets, longest=longest)
+    return session.subquery("itemsets/count_long_baskets", pairs=counted, baskets=baskets, longest=longest)
 
 
 def pair_bitmaps(
     session: Session, baskets: Table, pairs: Table, highest: int, fewest: int, words: int
 ) -> Table:
     """Bitmaps of the pairs, over the reduced baskets that hold at least `fewest` of their commoner items."""
-    partners, bits, lines = session.row("itemsets/pair_shape", pairs=pairs)
+    partners, bits, lines = session.first("itemsets/pair_shape", pairs=pairs)
     masks = ceil(partners / 64)
     if masks <= _MOST_MASKS and bits > max(_BITS_PER_MASK * masks * lines, _FEWEST_BITS):
         holders = session.table("baskets/numbered", baskets=baskets, fewest=fewest)
@@ -75,7 +77,7 @@ def pair_bitmaps(
             "itemsets/pair_baskets", baskets=baskets, pairs=pairs, highest=highest, fewest=fewest
         )
         step = "itemsets/pair_words"
-    pair_words = session.inline(step, baskets=holders, pairs=pairs, masks=masks, fewest=fewest)
+    pair_words = session.subquery(step, baskets=holders, pairs=pairs, masks=masks, fewest=fewest)
     bitmaps = session.table("itemsets/pair_bitmaps", pair_words=pair_words, words=words)
     session.drop(holders)
     return bitmaps
@@ -98,7 +100,7 @@ class BasketCounter:
 
     def pairs(self, items: Table, min_count: int) -> Relation:
         if items.rows < 2:
-            return self._session.inline("itemsets/no_pairs")
+            return self._session.subquery("itemsets/no_pairs")
         self._baskets = self._session.table(
             "baskets/reduce", baskets=self._all_baskets, frequent=items, highest=self._highest
         )
@@ -116,7 +118,7 @@ class BasketCounter:
             session.drop(below)
 
     def count(self, level: Table, candidates: Table, min_count: int) -> Relation:
-        return self._session.inline(
+        return self._session.subquery(
             "itemsets/count",
             candidates=candidates,
             bitmaps=self._bitmaps,

@@ -2,16 +2,17 @@
 
 from sqlminer.mining.baskets import Census
 from sqlminer.mining.counting import pair_bitmaps, words_per_row
-from sqlminer.session import Session, Table
+from sqlminer.session import Session
+from sqlminer.steps.relations import Table
 
 
 def count_given(session: Session, itemsets: Table, baskets: Table, census: Census, highest: int) -> Table:
     """`id, count` for itemsets given as `id, segment_no, items`. `highest` is the highest item code."""
     members = session.table("given/members", itemsets=itemsets, counts=census.counts)
     counted = []
-    if sizes := session.rows("given/sizes", members=members):
+    if sizes := session.tuples("given/sizes", members=members):
         pairs = session.table("given/pairs", members=members, counts=census.counts, baskets=census.baskets)
-        needed = session.inline("given/codes", members=members)
+        needed = session.subquery("given/codes", members=members)
         reduced = session.table("baskets/reduce", baskets=baskets, frequent=needed, highest=highest)
         words = words_per_row(sum(mean * n for _, mean, n in sizes) / sum(n for *_, n in sizes))
         bitmaps = pair_bitmaps(session, reduced, pairs, highest, fewest=sizes[0][0] - 1, words=words)

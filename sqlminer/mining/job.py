@@ -17,8 +17,9 @@ from sqlminer.mining.strategies.partition import partition
 from sqlminer.mining.strategies.sample import sample
 from sqlminer.mining.top import TopSearch
 from sqlminer.options import DEFAULT_MAX_ITEMSETS, DEFAULT_MAX_RULES, Options
-from sqlminer.session import Progress, Relation, Session, Table
+from sqlminer.session import Progress, Session
 from sqlminer.sources import Lines
+from sqlminer.steps.relations import Relation, Table
 from sqlminer.thresholds import simplified
 
 
@@ -76,7 +77,7 @@ class _Job:
 
         searched = None
         if constraints := self._read_constraints(census):
-            searched = session.table("copy", relation=constraints[0].holding(session, itemsets))
+            searched = session.store(constraints[0].holding(session, itemsets))
             itemsets = session.table(
                 "constraints/kept", itemsets=itemsets, links=lattice.all_links, holding=searched
             )

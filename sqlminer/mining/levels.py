@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import ceil, comb, inf
-from typing import Protocol
+from typing import Any, Protocol
 
-from sqlminer.engines.base import Row
 from sqlminer.errors import LimitError
 from sqlminer.mining.baskets import Census, Coded, Minimums
-from sqlminer.session import Progress, Relation, Session, Table, union
+from sqlminer.session import Progress, Session
+from sqlminer.steps.relations import Relation, Table, union
 
 # A level is joined in slices of this many candidates, which bounds the memory and notices a limit early.
 _CANDIDATES_PER_SLICE = 4_000_000
@@ -75,7 +75,7 @@ def too_many_itemsets(search: Search, lattice: Lattice, limit: int) -> LimitErro
     if names := search.coded.segment_names:
         level = next((level for level in reversed(lattice.levels) if level.rows), None)
         if level:
-            segment, min_count = search.session.row(
+            segment, min_count = search.session.first(
                 "itemsets/fullest_segment", level=level, segment_names=names, minimums=lattice.minimums.table
             )
             where = f"most of the longest in the segment {segment}, at a minimum count of {min_count:,}"
@@ -127,11 +127,11 @@ class _Levels:
         """Level 2 is always made, empty if need be, so that later steps have typed tables to read."""
         items, minimums = self.lattice.levels[0], self.lattice.minimums
         if items.rows < 2 or self.search.max_length == 1:
-            self._close([self._frequent(self.session.inline("itemsets/no_pairs"))], 0, 0)
+            self._close([self._frequent(self.session.subquery("itemsets/no_pairs"))], 0, 0)
             return
         candidates = comb(items.rows, 2)
         if self.search.coded.segmented:
-            (candidates,) = self.session.row("itemsets/pair_candidates", items=items)
+            (candidates,) = self.session.first("itemsets/pair_candidates", items=items)
         self._close([self._frequent(self.counter.pairs(items, minimums.lowest))], candidates, 0)
 
     def add_joined(self) -> bool:
@@ -148,7 +148,7 @@ class _Levels:
         for index in range(slices):
             candidates = session.table(
                 "itemsets/prune",
-                joined=session.inline(
+                joined=session.subquery(
                     "itemsets/join", level=level, slice=index, slices=slices, large=joined > 100_000
                 ),
                 pairs=levels[1],
@@ -214,10 +214,10 @@ class _Levels:
             if not self.search.is_rebuilding:
                 self.session.report(Progress("level", size, candidates, frequent))
 
-    def _outlook(self, itemsets: Table, size: int) -> list[Row]:
+    def _outlook(self, itemsets: Table, size: int) -> list[tuple[Any, ...]]:
         """What joining these would give. Stops the run if the part that is sure already passes the limit."""
         search = self.search
-        outlook = self.session.rows(
+        outlook = self.session.tuples(
             "itemsets/outlook",
             level=itemsets,
             minimums=self.lattice.minimums.table,

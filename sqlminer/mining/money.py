@@ -3,7 +3,8 @@
 from itertools import count
 
 from sqlminer.mining.baskets import Coded
-from sqlminer.session import Session, Table, union
+from sqlminer.session import Session
+from sqlminer.steps.relations import Table, union
 
 
 def revenue(session: Session, coded: Coded, itemsets: Table) -> Table:

@@ -6,7 +6,8 @@ from fractions import Fraction
 from sqlminer.errors import LimitError
 from sqlminer.mining.constraints import Constraint
 from sqlminer.mining.levels import Lattice
-from sqlminer.session import Relation, Session, Table, union
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table, union
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def find_rules(session: Session, lattice: Lattice, wanted: RuleFilter) -> Table:
             confident = union(stages)
             if not wanted.min_lift and not wanted.constraints:
                 return confident
-            return session.table("copy", relation=selected(session, lattice, confident, wanted))
+            return session.store(selected(session, lattice, confident, wanted))
         level, links = lattice.levels[size - 1], lattice.all_links
         stages.append(
             session.table(
@@ -48,7 +49,7 @@ def find_rules(session: Session, lattice: Lattice, wanted: RuleFilter) -> Table:
 
 
 def selected(session: Session, lattice: Lattice, confident: Relation, wanted: RuleFilter) -> Relation:
-    return session.inline(
+    return session.subquery(
         "rules/select",
         rules=confident,
         itemsets=lattice.itemsets,

@@ -10,7 +10,8 @@ from sqlminer.errors import LimitError
 from sqlminer.mining.baskets import Census, Threshold, minimums_for
 from sqlminer.mining.levels import Lattice
 from sqlminer.mining.rules import RuleFilter, find_rules, selected
-from sqlminer.session import Progress, Relation, Session, Table
+from sqlminer.session import Progress, Session
+from sqlminer.steps.relations import Relation, Table
 
 # Mines at a threshold, calling back after each level if it can.
 Miner = Callable[[Threshold, Callable[[Lattice], None] | None], Lattice]
@@ -87,7 +88,7 @@ class TopSearch:
         """Low enough for the frequent items to make a few times `top` pairs."""
         constraints = self._wanted.constraints
         place = 4 * isqrt(self._top) * max(1, self._census.sizes.rows // 4)
-        found = self._session.rows(
+        found = self._session.tuples(
             "itemsets/nth_support",
             counts=constraints[0].counts if constraints else self._census.counts,
             sizes=self._census.sizes,
@@ -110,7 +111,7 @@ class TopSearch:
         session, links = self._session, lattice.all_links
         if links.rows < 4 * self._top:
             return
-        confident = session.inline(
+        confident = session.subquery(
             "rules/first",
             links=links,
             itemsets=lattice.itemsets,
@@ -128,7 +129,7 @@ class TopSearch:
             )
 
     def _nth_support(self, lattice: Lattice, rules: Relation) -> Fraction | None:
-        found = self._session.rows(
+        found = self._session.tuples(
             "rules/nth_support",
             rules=rules,
             itemsets=lattice.itemsets,

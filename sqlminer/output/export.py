@@ -7,12 +7,13 @@ from pathlib import Path
 
 from sqlminer.analysis.listing import list_rules
 from sqlminer.analysis.segments import require_segment
-from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.engines import open_engine
 from sqlminer.errors import InputError
 from sqlminer.files import whole_file
 from sqlminer.names import listing, literal
 from sqlminer.results.stored import Record, Stored
-from sqlminer.session import Session, Table
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table
 
 FORMATS = ("csv", "parquet", "json", "xlsx", "pmml")
 EXCEL_LANGUAGES = ("en", "de")
@@ -67,10 +68,10 @@ def export_table(
     chosen = (
         require_segment(stored, segment) if segment is not None or (is_model and stored.segmented) else None
     )
-    if chosen and "segment" not in session.engine.columns(stored.table(table)):
+    if chosen and "segment" not in session.columns(stored.table(table)):
         raise InputError(f"The table {table} is not divided into segments. Leave out --segment.")
     rows = _shortlist(stored, limit, segment) if limit else rows_of(stored, table, chosen)
-    (count,) = session.row("export/count", rows=rows)
+    (count,) = session.first("export/count", rows=rows)
     if (target.excel or target.format == "xlsx") and count > _EXCEL_ROWS:
         raise InputError(
             f"The table {table} has {count:,} rows, and Excel holds {_EXCEL_ROWS:,} below the heading. "
@@ -83,58 +84,55 @@ def export_table(
 
             write_pmml(stored, chosen, draft)
         else:
-            with _on_duckdb(session, rows) as (engine, local_rows):
-                warnings += _write_table(engine, local_rows, table, target, draft)
+            with _on_duckdb(session, rows) as (local, local_rows):
+                warnings += _write_table(local, local_rows, table, target, draft)
     return Exported(target.out, table, target.format, count, warnings)
 
 
-def _shortlist(stored: Stored, limit: int, segment: str | None) -> str:
+def _shortlist(stored: Stored, limit: int, segment: str | None) -> Relation:
     listed = list_rules(stored, limit=limit, segment=segment).rules
     ranks = [(rank, rule["rule_id"]) for rank, rule in enumerate(listed, 1)] or [
         (0, 0)
     ]  # no rule has the id 0
-    return stored.session.inline(
+    return stored.session.subquery(
         "export/shortlist",
-        ranked=stored.session.values({"rank": "INTEGER", "rule_id": "INTEGER"}, ranks),
+        ranked=stored.session.table_of({"rank": "INTEGER", "rule_id": "INTEGER"}, ranks),
         rules=stored.table("rules"),
         measures=stored.table("rule_measures"),
         valued="value" in stored.options,
     )
 
 
-def rows_of(stored: Stored, table: str, segment: Table | None) -> str:
-    return stored.session.inline("export/rows", table=stored.table(table), segment=segment)
+def rows_of(stored: Stored, table: str, segment: Table | None) -> Relation:
+    return stored.session.subquery("export/rows", table=stored.table(table), segment=segment)
 
 
 @contextmanager
-def _on_duckdb(session: Session, rows: str) -> Iterator[tuple[DuckDBEngine, str]]:
+def _on_duckdb(session: Session, rows: Relation) -> Iterator[tuple[Session, Relation]]:
     """The rows where DuckDB's writers can read them: in place, or copied from another engine."""
-    if isinstance(session.engine, DuckDBEngine):
-        yield session.engine, rows
+    if session.reaches_files:
+        yield session, rows
         return
-    local = DuckDBEngine.open(None, read_only=False, create=True)
-    with local:
-        session.engine.copy_to(local.connection, "exported", session.select("copy", relation=rows))
-        yield local, "exported"
+    with open_engine(None, "create") as engine, Session(engine) as local:
+        yield local, session.copy_to(local, rows)
 
 
-def _write_table(engine: DuckDBEngine, rows: str, table: str, target: Target, draft: Path) -> list[str]:
-    session = Session(engine)
-    columns = [_column(name, sql_type) for name, sql_type in engine.columns(rows).items()]
+def _write_table(session: Session, rows: Relation, table: str, target: Target, draft: Path) -> list[str]:
+    columns = [_column(name, sql_type) for name, sql_type in session.columns(rows).items()]
     # Every result table starts with the columns that identify a row.
     order = [column["name"] for column in columns[:4] if not column["is_list"]]
     form = {"format": target.format, "excel": target.excel, "exact": target.exact}
-    cells = session.select("export/cells", rows=rows, columns=columns, order=order, **form)
+    cells = session.query("export/cells", rows=rows, columns=columns, order=order, **form)
     if target.format == "xlsx":
         from sqlminer.output.workbook import write_workbook
 
-        write_workbook(engine.fetch(cells), table, draft)
+        write_workbook(session.fetch(cells), table, draft)
         return []
-    engine.execute(f"COPY (\n{cells}\n) TO {literal(str(draft))} ({_copy_options(target, columns)})")
+    session.write_file(cells, draft, _copy_options(target, columns))
     if target.format != "csv" or target.exact:
         return []
     texts = [column["name"] for column in columns if column["kind"] == "text" and not column["is_list"]]
-    (guarded,) = session.row("export/formulas", rows=rows, names=texts)
+    (guarded,) = session.first("export/formulas", rows=rows, names=texts)
     warning = (
         f"A ' was put before {guarded:,} of the texts, which a spreadsheet would run as formulas. "
         "For an import into another system, --exact writes them as they are."

@@ -2,7 +2,6 @@
 
 import re
 
-from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.results.stored import Record, Stored
 from sqlminer.session import Session
 
@@ -15,7 +14,7 @@ def inputs_of(stored: Stored) -> list[object]:
 
 def inputs_named(session: Session, options: Record) -> list[object]:
     """The databases, the source and the catalog, and the files that the run's query or a view names."""
-    known = session.rows("export/database_files") if isinstance(session.engine, DuckDBEngine) else []
-    queries = "\n".join([options.get("query") or "", *(definition for _, definition in known)])
+    databases, views = session.engine.files_in_use()
+    queries = "\n".join([options.get("query") or "", *views])
     named = [found[2] for found in _FILE_IN_SQL.finditer(queries)]
-    return [options.get("source"), options.get("catalog"), *(path for path, _ in known), *named]
+    return [options.get("source"), options.get("catalog"), *databases, *named]

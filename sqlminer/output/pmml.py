@@ -11,7 +11,7 @@ from xml.sax.saxutils import quoteattr
 from sqlminer.errors import InputError
 from sqlminer.output.export import rows_of
 from sqlminer.results.stored import Stored
-from sqlminer.session import Table
+from sqlminer.steps.relations import Table
 from sqlminer.version import __version__
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -55,11 +55,9 @@ def _quoted(value: object) -> str:
 def write_pmml(stored: Stored, segment: Table | None, path: Path) -> None:
     session = stored.session
     tables = {name: rows_of(stored, name, segment) for name in ("rules", "itemsets", "items")}
-    totals = (
-        session.records("copy", relation=rows_of(stored, "segments", segment))[0] if segment else stored.run
-    )
-    members = session.rows("export/pmml_itemsets", **tables)
-    rules = session.rows("export/pmml_rules", **tables)
+    totals = session.read(rows_of(stored, "segments", segment))[0] if segment else stored.run
+    members = session.tuples("export/pmml_itemsets", **tables)
+    rules = session.tuples("export/pmml_rules", **tables)
     labels = {key: label for _, _, key, label in members}
     item_ids = {key: number for number, key in enumerate(labels, 1)}
     model = {

@@ -65,7 +65,7 @@ def _read(name: str) -> str:
 
 def _provenance(stored: Stored) -> Record:
     run = stored.run
-    audit, levels = (stored.session.records("copy", relation=stored.table(t)) for t in ("audit", "levels"))
+    audit, levels = (stored.session.read(stored.table(t)) for t in ("audit", "levels"))
     options = {name: value for name, value in stored.options.items() if name not in _NOT_ABOUT_THE_RESULT}
     return {
         "source": run["source"].rpartition(os.sep)[2],

@@ -41,7 +41,7 @@ def read_parts(stored: Stored) -> tuple[list[Part], int]:
     totals = stored.table("segments" if stored.segmented else "run")
     context: Record = {**tables, "segmented": stored.segmented}
     context["parts"] = session.table("report/segments", totals=totals, most=_MOST_SEGMENTS, **context)
-    heads = sorted(session.records("copy", relation=context["parts"]), key=lambda head: head["part"])
+    heads = sorted(session.read(context["parts"]), key=lambda head: head["part"])
     if not heads:
         return [Part(None, 0, stored.run["min_count"], 0, 0, [], [], [], [])], 0
     even_share = min(_MOST_RULES, _MOST_RULES_OF_ALL_SEGMENTS // len(heads))
@@ -51,13 +51,11 @@ def read_parts(stored: Stored) -> tuple[list[Part], int]:
         _MOST_RULES_OF_ALL_SEGMENTS,
         key=lambda cap: sum(min(head["rules"], cap) for head in heads),
     )
-    valued = "value" in session.engine.columns(tables["stored_rules"])
+    valued = "value" in session.columns(tables["stored_rules"])
     measures = stored.table("rule_measures")
-    rules = _by(
-        "part", session.records("report/rules", measures=measures, valued=valued, most=most, **context)
-    )
-    pairs = _by("part", session.records("report/pairs", most=even_share * _PAIRS_PER_RULE, **context))
-    items = _by("part", session.records("report/items", best_sellers=_BEST_SELLERS, **context))
+    rules = _by("part", session.rows("report/rules", measures=measures, valued=valued, most=most, **context))
+    pairs = _by("part", session.rows("report/pairs", most=even_share * _PAIRS_PER_RULE, **context))
+    items = _by("part", session.rows("report/items", best_sellers=_BEST_SELLERS, **context))
     bundles = _by("segment", list_bundles(stored, _BUNDLES).bundles)
     parts = [
         _part(

@@ -9,8 +9,9 @@ from sqlminer.mining.job import Mined
 from sqlminer.mining.rules import judge_redundancy
 from sqlminer.options import Options
 from sqlminer.results.schema import FORMAT_VERSION, TABLES, VIEWS, described, view_context
-from sqlminer.session import Session, Table
+from sqlminer.session import Session
 from sqlminer.sources import Lines
+from sqlminer.steps.relations import Table, select_all
 from sqlminer.version import __version__
 
 
@@ -38,10 +39,10 @@ def result_tables(session: Session, lines: Lines, mined: Mined, started: float) 
         "judged": judge_redundancy(session, lattice, mined.rules),
         "captions": captions,
         "revenue": mined.revenue,
-        "counts": session.inline("items/labelled", counts=mined.census.counts, labels=lines.labels),
+        "counts": session.subquery("items/labelled", counts=mined.census.counts, labels=lines.labels),
         "minimums": lattice.minimums.table,
         "segment_names": mined.coded.segment_names,
-        "work": session.values(
+        "work": session.table_of(
             {"size": "INTEGER", "candidates": "BIGINT", "pruned": "BIGINT", "seconds": "DOUBLE"},
             [astuple(work) for work in lattice.work],
         ),
@@ -54,14 +55,14 @@ def result_tables(session: Session, lines: Lines, mined: Mined, started: float) 
         "missed_value": options.value,
     }
     absent = [column for column, reason in optional.items() if not reason]
-    stored_rules = session.engine.sibling(options.into, "stored_rules")
+    stored_rules = session.engine.table_in_view(options.into, "stored_rules")
     viewed = view_context(stored_rules, optional.keys() - absent, mined.rules.rows, options.cross_sell)
     tables = []
     for name in names_written(options):
         if name in copied:
-            select = session.select("copy", relation=copied[name])
+            select = select_all(copied[name])
         else:
-            select = session.select(f"results/{name}", **(viewed if name in VIEWS else stored))
+            select = session.query(f"results/{name}", **(viewed if name in VIEWS else stored))
         tables.append(described(name, select, name in VIEWS, absent))
     return tables
 
@@ -84,6 +85,6 @@ def _run_row(session: Session, lines: Lines, mined: Mined, started: float) -> Ta
         "passes": ("DOUBLE", float(mined.passes)),
         "approximate": ("BOOLEAN", options.sample is not None),
     }
-    return session.values(
+    return session.table_of(
         {name: kind for name, (kind, _) in columns.items()}, [[v for _, v in columns.values()]]
     )

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from sqlminer.engines.base import ResultTable
+from sqlminer.steps.relations import Query
 
 FORMAT_VERSION = 1
 VIEWS = ("rules", "rule_measures", "rule_items", "cross_sell")
@@ -151,11 +152,14 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
 }
 
 
-def described(name: str, select: str, is_view: bool = False, absent: Collection[str] = ()) -> ResultTable:
+def described(name: str, query: Query, is_view: bool = False, absent: Collection[str] = ()) -> ResultTable:
     """The table with its comments. `absent` are optional columns that this run does not have."""
-    comment, shared, own = TABLES[name]
-    columns = {column: _SHARED[column] for column in shared.split() if column not in absent}
-    return ResultTable(name, select, comment, columns | own, is_view)
+    return ResultTable(name, query, TABLES[name][0], column_comments(name, absent), is_view)
+
+
+def column_comments(name: str, absent: Collection[str]) -> dict[str, str]:
+    _, shared, own = TABLES[name]
+    return {column: _SHARED[column] for column in shared.split() if column not in absent} | own
 
 
 def view_context(

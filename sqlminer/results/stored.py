@@ -11,6 +11,7 @@ from sqlminer.errors import InputError
 from sqlminer.names import listing, suggestion
 from sqlminer.results.schema import FORMAT_VERSION, view_context
 from sqlminer.session import Session
+from sqlminer.steps.relations import External
 
 Record = dict[str, Any]
 
@@ -21,12 +22,12 @@ class Stored:
     def __init__(self, session: Session, schema: str) -> None:
         self.session = session
         self.schema = schema
-        self.names = session.engine.owned(schema)
+        self.names = session.engine.result_tables(schema)
         if "run" not in self.names:
             raise InputError(
                 f"The schema {schema} holds no results. Mine with sqlminer run, or check --into."
             )
-        (self.run,) = session.records("copy", relation=self.table("run"))
+        (self.run,) = session.read(self.table("run"))
         if self.run["format_version"] > FORMAT_VERSION:
             raise InputError(
                 f"The results in {schema} have format {self.run['format_version']}, and this sqlminer reads "
@@ -50,17 +51,16 @@ class Stored:
 
     def view_context(self, stored_rules: object) -> dict[str, object]:
         """For making the views anew on a copy or a part of `stored_rules`."""
-        columns = self.session.engine.columns(self.table("stored_rules"))
+        columns = self.session.columns(self.table("stored_rules"))
         return view_context(stored_rules, columns, self.run["rules"], self.options["cross_sell"])
 
-    def table(self, name: str) -> str:
-        """The SQL name of a result table."""
+    def table(self, name: str) -> External:
         if name not in self.names:
             raise InputError(
                 f"The results have no table {name}.{suggestion(name, self.names)} "
                 f"They have: {listing(sorted(self.names), 20)}."
             )
-        return self.session.engine.reference(self.schema, name)
+        return self.session.engine.table(self.schema, name)
 
 
 @contextmanager

@@ -43,7 +43,7 @@ class Summary:
 
 def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> Summary:
     options, minimums = lines.options, mined.lattice.minimums
-    levels = session.engine.reference(options.into, "levels")
+    levels = session.engine.table(options.into, "levels")
     return Summary(
         source=lines.source,
         basket=list(options.basket),
@@ -61,7 +61,7 @@ def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> S
         approximate=options.sample is not None,
         segments=mined.census.sizes.rows if options.by else None,
         audit=lines.audited(session),
-        levels=sorted(session.records("copy", relation=levels), key=lambda level: level["size"]),
+        levels=sorted(session.read(levels), key=lambda level: level["size"]),
         notes=lines.notes,
         warnings=lines.warnings + list(_warnings(session, lines, mined)),
         hint=None if mined.rules.rows else _hint(lines, mined),
@@ -70,8 +70,8 @@ def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> S
 
 def everywhere(session: Session, lines: Lines, census: Census) -> dict[str, float]:
     """The labels and supports of the items that nearly every basket holds."""
-    items = session.inline("items/labelled", counts=census.counts, labels=lines.labels)
-    rows = session.rows(
+    items = session.subquery("items/labelled", counts=census.counts, labels=lines.labels)
+    rows = session.tuples(
         "items/everywhere",
         items=items,
         segmented=bool(lines.options.by),
@@ -88,7 +88,7 @@ def _warnings(session: Session, lines: Lines, mined: Mined) -> Iterator[str]:
         )
     if lines.options.by and lines.options.wanted_rules and mined.rules.rows:
         tables = {"rules": mined.rules, "itemsets": mined.itemsets, "minimums": mined.lattice.minimums.table}
-        (silent,) = session.row("results/silent_baskets", **tables)
+        (silent,) = session.first("results/silent_baskets", **tables)
         if silent > mined.census.baskets / 2:
             yield (
                 "Small segments set the support for all, and the segments of "

@@ -14,6 +14,7 @@ from sqlminer.sources.lines import Lines
 from sqlminer.sources.order_lines import order_lines
 from sqlminer.sources.source import Reading, Source
 from sqlminer.sources.tables import open_default, open_frame, open_query, open_table
+from sqlminer.steps.relations import Relation
 
 __all__ = ["Lines", "creates_database", "held_still", "opened", "read_lines"]
 
@@ -51,7 +52,7 @@ def opened(session: Session, options: Options) -> Iterator[tuple[Reading, Source
     with ExitStack() as cleanup:
         reading = Reading(session, options, cleanup)
         if options.layout not in (None, "transaction"):
-            reading.duckdb(f"The {options.layout} layout")
+            reading.require_files(f"The {options.layout} layout")
         if options.query:
             yield reading, open_query(reading, options.query)
         elif options.source is None:
@@ -61,6 +62,8 @@ def opened(session: Session, options: Options) -> Iterator[tuple[Reading, Source
 
 
 def _open(reading: Reading, given: Any, option: str, wanted: list[str] | None) -> Source:
+    if isinstance(given, Relation):
+        return reading.described("the cart", given, is_stored=True)
     if not isinstance(given, str):
         return open_frame(reading, given)
     return open_files(reading, given, wanted) if is_file(given) else open_table(reading, given, option)

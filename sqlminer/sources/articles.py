@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from sqlminer.errors import InputError
 from sqlminer.names import listing, suggestion
 from sqlminer.options import Options
-from sqlminer.session import Relation, Table
 from sqlminer.sources.columns import find, require_scalar
 from sqlminer.sources.source import Reading, Source, is_number, kind_of
+from sqlminer.steps.relations import Relation, Table
 
 
 def fact_options(options: Options) -> list[tuple[str, str]]:
@@ -46,7 +46,7 @@ def read_catalog(
     require_scalar(catalog, [*key, *columns], "--catalog")
     catalog = reading.store(catalog, dict.fromkeys([*key, *columns]))
     form = _form(source.columns[item[0]], catalog.columns[key[0]]) if len(item) == 1 else "same"
-    rows = session.inline(
+    rows = session.subquery(
         "sources/catalog", catalog=catalog.relation, item=catalog.kinds(key), form=form, facts=columns
     )
     facts = {
@@ -62,7 +62,7 @@ def with_catalog(
     """The source with those columns of the catalog that expressions use."""
     for name in columns:
         _warn_of_disputes(reading, catalog.facts[name], name, catalog.name)
-    relation = reading.session.inline(
+    relation = reading.session.subquery(
         "sources/with_catalog",
         source=source.relation,
         columns=list(source.columns),
@@ -164,7 +164,7 @@ def _form(of_source: str, of_catalog: str) -> str:
 
 
 def _warn_of_disputes(reading: Reading, facts: Table, column: str, place: str) -> None:
-    disputed, example = reading.session.row("sources/disputed", facts=facts)
+    disputed, example = reading.session.first("sources/disputed", facts=facts)
     if disputed:
         reading.warnings.append(
             f"{place} has several values of {column} for {disputed:,} of its articles, such as {example}. "
@@ -173,7 +173,7 @@ def _warn_of_disputes(reading: Reading, facts: Table, column: str, place: str) -
 
 
 def _report_unlisted(reading: Reading, articles: Table, catalog: str) -> None:
-    total, unlisted, example = reading.session.row("sources/unlisted", articles=articles)
+    total, unlisted, example = reading.session.first("sources/unlisted", articles=articles)
     if unlisted:
         step = " Check that it has the same keys." if unlisted == total else ""
         reading.warnings.append(

@@ -13,6 +13,7 @@ from sqlminer.sources.rows import Rows, given_columns, named_id
 from sqlminer.sources.shapes import are_unique
 from sqlminer.sources.source import Needed, Reading, Source, Transactions, is_number, kind_of
 from sqlminer.sources.text_values import typed
+from sqlminer.steps.relations import Relation
 
 _DEFAULT_BINS, _MOST_BINS = 3, 1000
 _CODE = re.compile(r"(?i:(^|[\W_])(id|nr|zip|plz|code))$|[a-z]I[Dd]$")
@@ -29,7 +30,7 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
     require_scalar(source, cells, "--item")
     bins, edges = _bins(reading, source), _edges(reading, source)
     rows = Rows.store(reading, source, basket, cells, needed)
-    stored = reading.session.inline(
+    stored = reading.session.subquery(
         "sources/attribute_cells",
         rows=rows.source.relation,
         number=rows.number,
@@ -54,7 +55,7 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
     if cut:
         described = (f"{name} at {' and '.join(points)}" for name, points in cut.items())
         reading.notes.append(f"Cut into bins: {listing(described)}.")
-    items = reading.session.inline(
+    items = reading.session.subquery(
         "sources/attribute_items",
         rows=stored,
         number=rows.number,
@@ -97,11 +98,11 @@ def _is_measured(cells: Sequence[str | None]) -> bool:
 
 
 def _quantiles(
-    reading: Reading, rows: str, numbers: dict[str, str], counts: dict[str, int]
+    reading: Reading, rows: Relation, numbers: dict[str, str], counts: dict[str, int]
 ) -> dict[str, list[float]]:
     """Edges for the columns that have more values than bins. Each edge is the least value of its bin."""
     columns = [(name, numbers[name], count) for name, count in counts.items() if count]
-    found = reading.session.rows("sources/quantiles", rows=rows, columns=columns) if columns else []
+    found = reading.session.tuples("sources/quantiles", rows=rows, columns=columns) if columns else []
     return {
         name: sorted(set(points) - {least[0]}) or [least[1]]
         for name, values, least, points in found

@@ -20,6 +20,7 @@ from sqlminer.sources.columns import ITEM, ITEMS, NUMBERED_ITEM, find, matching
 from sqlminer.sources.header import HEAD_LINES, WHOLE_LINE, Head, column_names, filled_width, find_head
 from sqlminer.sources.shapes import are_flags, are_unique, is_bracketed
 from sqlminer.sources.source import Reading, Source
+from sqlminer.steps.relations import External
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def open_delimited(
 
     _require_same_columns(heads)
     # A failed statement would cost a caller their open transaction, so there the copy comes first.
-    return source(rewrite=reading.duckdb("A file").in_transaction())
+    return source(rewrite=reading.session.in_transaction())
 
 
 def _has_long_rows(head: Head, options: Options) -> bool:
@@ -108,16 +109,19 @@ def _union(
 ) -> Source:
     names = max((shape.names for shape in shapes), key=len)
     selects = [
-        reading.session.inline(
+        reading.session.subquery(
             "sources/csv", paths=[glob.escape(str(p)) for p in paths], blanks=blanks, **shape._asdict()
-        )
+        ).sql
         for shape, paths in shapes.items()
     ]
     columns = dict.fromkeys(names, "VARCHAR")
     union = " UNION ALL BY NAME ".join(selects)
     return Source(
         name,
-        f"(SELECT {', '.join(map(quote, names))} FROM ({union}) AS files)" if selects[1:] else union,
+        External(
+            f"(SELECT {', '.join(map(quote, names))} FROM ({union}) AS files)" if selects[1:] else union,
+            is_private=any(path in reading.scratch_files for paths in shapes.values() for path in paths),
+        ),
         columns,
         is_file=True,
         untyped=columns,

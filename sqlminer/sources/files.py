@@ -9,6 +9,7 @@ from pathlib import Path
 from sqlminer.errors import InputError
 from sqlminer.names import listing
 from sqlminer.sources.source import Reading, Source, kind_of
+from sqlminer.steps.relations import External, Relation
 
 _PARQUET, _JSON, _WORKBOOKS = (
     {".parquet", ".pq"},
@@ -36,7 +37,7 @@ def absolute(name: str, folder: Path | None = None) -> str:
 
 def open_files(reading: Reading, name: str, wanted: Sequence[str] | None = None) -> Source:
     """`wanted` makes it a catalog, and names columns that its header may have."""
-    reading.duckdb("A file")
+    reading.require_files("A file")
     paths = _matches(name)
     if not paths:
         raise InputError(f"There is no file {name}. Check the path.")
@@ -49,7 +50,9 @@ def open_files(reading: Reading, name: str, wanted: Sequence[str] | None = None)
         reading.notes.append(f"{name} matches {len(paths):,} files.")
     escaped = [glob.escape(str(path)) for path in paths]
     if formats == {"Parquet"}:
-        return reading.described(name, reading.session.inline("sources/parquet", paths=escaped), is_file=True)
+        return reading.described(
+            name, External(reading.session.subquery("sources/parquet", paths=escaped).sql), is_file=True
+        )
     if formats == {"JSON"}:
         return _open_json(reading, name, escaped)
     # Late, to keep them off the way of a run on a table.
@@ -62,9 +65,13 @@ def open_files(reading: Reading, name: str, wanted: Sequence[str] | None = None)
 
 
 def _open_json(reading: Reading, name: str, paths: Sequence[str]) -> Source:
-    def relation(columns: Sequence[tuple[str, str]]) -> str:
+    def relation(columns: Sequence[tuple[str, str]]) -> Relation:
         compression = "gzip" if paths[0].lower().endswith(".gz") else "none"
-        return reading.session.inline("sources/json", paths=paths, columns=columns, compression=compression)
+        return External(
+            reading.session.subquery(
+                "sources/json", paths=paths, columns=columns, compression=compression
+            ).sql
+        )
 
     try:
         source = reading.described(name, relation(()), is_file=True, decimal=".")

@@ -17,7 +17,7 @@ def to_transactions(reading: Reading, source: Source, needed: Needed) -> Transac
     layout = layout or ("attributes" if options.bins or options.edges else None)
     basket, item = candidates(source.columns, options)
     is_keyed = basket and item and not any(kind == "list" for _, kind in source.kinds(item))
-    if not layout and not is_keyed and reading.session.engine.dialect == "duckdb":
+    if not layout and not is_keyed and reading.session.reaches_files:
         layout = _wide_layout(reading, source, basket, item)
     if layout in (None, "transaction"):
         item = item or ([] if options.item else matching(ITEMS, source.columns))
@@ -81,7 +81,7 @@ def _is_plural(sample: Sample, name: str, basket: list[str]) -> bool:
 def _holds_lists(reading: Reading, source: Source, basket: list[str], item: list[str]) -> bool:
     """Whether what looks like order lines has one row per basket, with all of its items in a cell."""
     is_text = len(item) == 1 and kind_of(source.columns[item[0]]) == "text"
-    if not is_text or reading.session.engine.dialect != "duckdb":
+    if not is_text or not reading.session.reaches_files:
         return False
     sample = reading.sample(source, [*basket, *item])
     baskets = [str(key) for key in zip(*(sample[name] for name in basket), strict=True) if any(key)]
@@ -89,7 +89,7 @@ def _holds_lists(reading: Reading, source: Source, basket: list[str], item: list
     sign = item_separator(cells)
     if not are_unique(baskets) or not any(sign in cell for cell in cells):
         return False
-    if reading.session.rows("sources/repeated", source=source.relation, columns=basket):
+    if reading.session.tuples("sources/repeated", source=source.relation, columns=basket):
         return False
     if not are_lists(cells):
         reading.warnings.append(

@@ -51,7 +51,7 @@ class LineOptions:
             return dict.fromkeys((*EXPRESSIONS, "quantity")), False
         # A table's text is text, except where only a number makes sense.
         texts = [name for name, kind in source.kinds(source.columns) if kind == "text"]
-        texts = texts if reading.session.engine.dialect == "duckdb" else []
+        texts = texts if reading.session.reaches_files else []
         computed = {
             name: expression.computed_with(texts if name == "value" else source.untyped)
             for name, expression in expressions.items()
@@ -90,9 +90,9 @@ def _check(
             raise InputError(f"{option} is ambiguous. {values.ambiguous[column]}")
     why = "".join(f" {values.text[column]}" for column in used if column in values.text)
     beside = next(iter(source.columns))
-    probe = reading.session.inline("sources/probe", source=source.relation, expression=sql, column=beside)
+    probe = reading.session.subquery("sources/probe", source=source.relation, expression=sql, column=beside)
     try:
-        type_name = reading.session.engine.columns(probe)["outcome"]
+        type_name = reading.session.columns(probe)["outcome"]
     except (QueryError, InputError) as error:
         reason = f"{why} Correct that, or use TRY_CAST." if why else f" Correct it. {error}"
         if missing := next((n for n in sorted(names) if not find(n, reading.offered)), None):

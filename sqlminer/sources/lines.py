@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from sqlminer.options import Options
-from sqlminer.session import Relation, Session, Table
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table
 
 
 @dataclass(frozen=True)
@@ -28,4 +29,7 @@ class Lines:
 
     def audited(self, session: Session) -> dict[str, int]:
         """The audit's lines by reason, most first."""
-        return dict(sorted(session.rows("copy", relation=self.audit), key=lambda row: (-row[1], row[0])))
+        return {
+            row["reason"]: row["lines"]
+            for row in sorted(session.read(self.audit), key=lambda row: (-row["lines"], row["reason"]))
+        }

@@ -54,7 +54,7 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
                     "Each cell is one item. If it holds several, give --item-separator, such as space."
                 )
             reading.recognise(item_separator=sign)
-    items = reading.session.inline(
+    items = reading.session.subquery(
         "sources/list_items",
         rows=rows.source.relation,
         number=rows.number,

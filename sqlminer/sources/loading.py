@@ -8,6 +8,7 @@ from sqlminer.sources.columns import UnclearColumnError, candidates, unused
 from sqlminer.sources.layouts import to_transactions
 from sqlminer.sources.source import Needed, Reading, Source
 from sqlminer.sources.text_values import typed
+from sqlminer.steps.relations import Relation
 
 DEFAULT_TABLE = "transactions"
 
@@ -16,14 +17,14 @@ class Target:
     """The table to write. It is checked before the file is read."""
 
     def __init__(self, reading: Reading, name: str, replace: bool) -> None:
-        self._engine, self._replace = reading.duckdb("A file"), replace
+        reading.require_files("A file")
+        self._session, self._replace = reading.session, replace
         *schemas, table = parts = name.split(".")
         if len(schemas) > 1 or not all(parts):
             raise InputError(f"--table takes a name or SCHEMA.NAME, not {name}.")
-        database, current = self._engine.execute("SELECT current_database(), current_schema()")[0]
-        schema = schemas[0] if schemas else current
-        self._schema, self._table = quote(database, schema), quote(database, schema, table)
-        comments = {name.lower(): comment for name, comment in self._engine.comments(schema).items()}
+        schema = schemas[0] if schemas else self._session.row("sources/current_schema")["name"]
+        self._schema, self._table = schema, table
+        comments = {name.lower(): comment for name, comment in self._session.engine.comments(schema).items()}
         is_among_results = bool(schemas) and schema.lower() == reading.options.into.lower()
         if is_among_results or comments.get(table.lower(), "").startswith(OWNER_MARK):
             raise InputError(
@@ -32,16 +33,11 @@ class Target:
         if table.lower() in comments and not replace:
             raise InputError(f"The table {name} exists. Give --replace to overwrite it, or another --table.")
 
-    def write(self, lines: str) -> int:
-        with self._engine.snapshot():
-            counted = self._engine.execute(
-                f"CREATE SCHEMA IF NOT EXISTS {self._schema};"
-                f"CREATE {'OR REPLACE ' * self._replace}TABLE {self._table} AS FROM {lines}"
-            )
-        return int(counted[0][0])
+    def write(self, lines: Relation) -> int:
+        return self._session.create_table(self._schema, self._table, lines, self._replace)
 
 
-def as_table(reading: Reading, source: Source, may_be_catalog: bool) -> tuple[str, list[str], list[str]]:
+def as_table(reading: Reading, source: Source, may_be_catalog: bool) -> tuple[Relation, list[str], list[str]]:
     """The lines with all of their columns, and the names of those that hold the basket and the item."""
     options, basket, item = reading.options, list[str](), list[str]()
     try:
@@ -65,7 +61,7 @@ def as_table(reading: Reading, source: Source, may_be_catalog: bool) -> tuple[st
     names = {name: name for name in order}
     if not is_plain:
         names |= {name: unused(name, order) for name in order if name.lower() in ("basket", "item")}
-    table = reading.session.inline(
+    table = reading.session.subquery(
         "sources/loaded",
         source=source.relation,
         keys=None if is_plain else (source.kinds(basket), source.kinds(item)),

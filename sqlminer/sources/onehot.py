@@ -41,7 +41,7 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
         present=PRESENT,
         absent=ABSENT,
     )
-    for is_count, number, place, mark in session.rows("sources/odd_marks", marks=marks):
+    for is_count, number, place, mark in session.tuples("sources/odd_marks", marks=marks):
         found = f"The column {cells[place - 1]} holds {mark!r} in data row {number:,}"
         if not is_count:
             raise InputError(
@@ -54,7 +54,7 @@ def spread(reading: Reading, source: Source, needed: Needed) -> Transactions:
     if len(named) > 1 and prefix and prefix not in cells:
         reading.notes.append(f"The prefix {prefix} is dropped from the items' names.")
         cells = [name.removeprefix(prefix).strip() for name in cells]
-    return rows.lines(reading, session.inline("sources/marked", marks=marks, names=cells))
+    return rows.lines(reading, session.subquery("sources/marked", marks=marks, names=cells))
 
 
 def _describes(cells: list[str | None]) -> bool:

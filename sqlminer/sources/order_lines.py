@@ -7,7 +7,6 @@ from sqlminer.errors import InputError, QueryError
 from sqlminer.items import find_items, similar_items
 from sqlminer.names import listing
 from sqlminer.options import flag
-from sqlminer.session import Relation, Table
 from sqlminer.sources.articles import (
     Articles,
     describe_articles,
@@ -19,6 +18,7 @@ from sqlminer.sources.columns import find
 from sqlminer.sources.line_options import LineOptions
 from sqlminer.sources.lines import Lines
 from sqlminer.sources.source import Reading, Source, Transactions, kind_of
+from sqlminer.steps.relations import Relation, Table
 
 # Each filter's reason in the audit, and its number in sources/judged.
 _FILTERS = {
@@ -58,7 +58,7 @@ def order_lines(reading: Reading, given: Transactions, asked: LineOptions, maste
     if filters:
         carried = ["basket", "item", *extras, *(["is_negative"] if unnetted else [])]
         judged = _judged(reading, keyed, carried, _excluded(reading, articles, source), is_float)
-    relation = session.inline(
+    relation = session.subquery(
         "sources/lines",
         lines=judged,
         extras=extras,
@@ -82,7 +82,7 @@ def order_lines(reading: Reading, given: Transactions, asked: LineOptions, maste
 def _keyed(reading: Reading, is_computed: bool, **context: object) -> Relation:
     """Plain keys stay a view of the source. Users' expressions are worked out once, here."""
     if not is_computed:
-        return reading.session.inline("sources/keys", **context)
+        return reading.session.subquery("sources/keys", **context)
     try:
         return reading.session.table("sources/keys", **context)
     except (QueryError, InputError) as error:
@@ -101,7 +101,7 @@ def _judged(
     voided = options.quantity and session.table(
         "sources/voided", keyed=keyed, filtered=filtered, segmented=bool(options.by), is_float=is_float
     )
-    step = session.table if chosen or voided else session.inline
+    step = session.table if chosen or voided else session.subquery
     return step(
         "sources/judged",
         keyed=keyed,
@@ -119,7 +119,7 @@ def _excluded(reading: Reading, articles: Articles | None, source: Source) -> Ta
         return None
     if source.is_file:
         names = [unicodedata.normalize("NFC", name).strip() for name in names]
-    known = reading.session.inline("sources/excludable", articles=articles.table, names=articles.names)
+    known = reading.session.subquery("sources/excludable", articles=articles.table, names=articles.names)
     named, unknown = find_items(reading.session, known, names)
     if unknown:
         reading.warnings.append(
@@ -138,7 +138,7 @@ def _audit(
 ) -> Table:
     session = reading.session
     tally = session.table("sources/tally", lines=judged, filters=filters, unnetted=bool(unnetted))
-    counts = session.records("copy", relation=tally)[0] if unnetted or is_delimited else {}
+    counts = session.read(tally)[0] if unnetted or is_delimited else {}
     if is_delimited and counts["no_basket"] > max(1, counts["total"] / 10):
         reading.warnings.append(
             f"{counts['no_basket']:,} of {counts['total']:,} lines have no basket id and are left out. "
@@ -154,7 +154,7 @@ def _audit(
 
 
 def _warn_of_case_twins(reading: Reading, lines: Relation) -> None:
-    if twins := [" / ".join(names) for (names,) in reading.session.rows("sources/case_twins", lines=lines)]:
+    if twins := [" / ".join(names) for (names,) in reading.session.tuples("sources/case_twins", lines=lines)]:
         reading.warnings.append(
             f"Some items differ only in letter case and are counted apart: {listing(twins, 5)}. "
             "If they are the same, correct the file."

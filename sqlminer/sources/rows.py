@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlminer.errors import InputError
-from sqlminer.session import Relation
 from sqlminer.sources.columns import BASKET, ROW_ID, matching, require, require_scalar, unused
 from sqlminer.sources.shapes import are_unique
 from sqlminer.sources.source import Needed, Reading, Sample, Source, Transactions
 from sqlminer.sources.totals import without_totals
+from sqlminer.steps.relations import Relation
 
 
 def given_columns(reading: Reading, source: Source) -> tuple[list[str], list[str]]:
@@ -69,8 +69,6 @@ class Rows:
             basket=basket,
             carried=[column for column in carried if column not in basket],
         )
-        columns = reading.session.engine.columns(table.sql)
+        columns = reading.session.columns(table)
         untyped = [column for column in carried if column in source.untyped]
-        return Transactions(
-            replace(source, relation=table.sql, columns=columns, untyped=untyped), basket, [item]
-        )
+        return Transactions(replace(source, relation=table, columns=columns, untyped=untyped), basket, [item])

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.errors import InputError, QueryError
 from sqlminer.options import Options
 from sqlminer.session import Session
 from sqlminer.sources.shapes import is_total
+from sqlminer.steps.relations import Relation
 
 Sample = dict[str, list[str | None]]
 """The first values of each column, as text."""
@@ -21,7 +21,7 @@ _SAMPLE_ROWS = 200
 @dataclass(frozen=True)
 class Source:
     name: str
-    relation: str
+    relation: Relation
     columns: dict[str, str]
     is_stored: bool = False
     """A table, which is cheap to read twice and gives the same rows each time."""
@@ -73,6 +73,7 @@ class Reading:
     """All columns of the source and the catalog, of which only those needed are kept."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    scratch_files: list[Path] = field(default_factory=list)
     totals: int = 0
     """How many totals rows were left out."""
 
@@ -83,7 +84,7 @@ class Reading:
         rows = source.head
         if rows is None:
             try:
-                rows = self.session.rows(
+                rows = self.session.tuples(
                     "sources/sample", source=source.relation, columns=list(columns), rows=_SAMPLE_ROWS
                 )
             except QueryError as error:
@@ -94,22 +95,23 @@ class Reading:
             rows = [row for row in rows if not is_total(row[0])]
         return {name: [row[place] for row in rows] for place, name in enumerate(columns)}
 
-    def duckdb(self, what: str) -> DuckDBEngine:
-        if not isinstance(self.session.engine, DuckDBEngine):
+    def require_files(self, what: str) -> None:
+        if not self.session.reaches_files:
             raise InputError(
                 f"{what} can be read on DuckDB only. Use a DuckDB file as --db, or store the data in this "
                 "database as a table with one line per item."
             )
-        return self.session.engine
 
     def scratch_file(self, name: str) -> Path:
         import tempfile
 
-        return Path(self.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sqlminer-"))) / name
+        folder = self.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sqlminer-"))
+        self.scratch_files.append(Path(folder, name))
+        return self.scratch_files[-1]
 
-    def described(self, name: str, relation: str, **traits: Any) -> Source:
+    def described(self, name: str, relation: Relation, **traits: Any) -> Source:
         try:
-            return Source(name, relation, self.session.engine.columns(relation), **traits)
+            return Source(name, relation, self.session.columns(relation), **traits)
         except (QueryError, InputError) as error:
             raise InputError(f"The database cannot read {name}. {error}") from error
 
@@ -139,7 +141,7 @@ class Reading:
         numbered = {number: "BIGINT"} if number else {}
         return replace(
             source,
-            relation=table.sql,
+            relation=table,
             columns=numbered | kept,
             is_stored=True,
             head=None,

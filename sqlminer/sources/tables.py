@@ -2,30 +2,29 @@
 
 from typing import Any
 
+from sqlminer.engines.base import UserTable
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.expressions import query
 from sqlminer.names import listing, quote, suggestion
 from sqlminer.sources.columns import candidates
 from sqlminer.sources.source import Reading, Source
-
-Listed = tuple[tuple[str, ...], bool]
+from sqlminer.steps.relations import External
 
 
 def open_query(reading: Reading, text: str) -> Source:
     relation, tables = query(reading.session.engine, text)
     for schema, name in tables:
         _refuse_result(reading, schema, name, "--query")
-    return reading.described("the query", relation)
+    return reading.described("the query", External(relation))
 
 
 def open_frame(reading: Reading, frame: Any) -> Source:
-    name = reading.session.work_name("frame")
-    reading.duckdb("A data frame").register(name, frame)
-    return reading.described(f"a {type(frame).__name__}", name)
+    reading.require_files("A data frame")
+    return reading.described(f"a {type(frame).__name__}", reading.session.register(frame))
 
 
 def open_table(reading: Reading, name: str, option: str) -> Source:
-    tables = reading.session.engine.tables()
+    tables = reading.session.engine.user_tables()
     found = _named(tables, name) or _named(tables, name.replace('"', ""))
     if len(found) == 1:
         return _opened(reading, found[0])
@@ -35,8 +34,8 @@ def open_table(reading: Reading, name: str, option: str) -> Source:
     if qualifiers:
         _refuse_result(reading, qualifiers[-1], last, option)
         # The engine lists the tables of the default schema without it.
-        for parts, is_view in _named([table for table in tables if len(table[0]) == 1], last):
-            return _opened(reading, ((*qualifiers, *parts), is_view))
+        for parts, is_stable in _named([table for table in tables if len(table[0]) == 1], last):
+            return _opened(reading, UserTable((*qualifiers, *parts), is_stable))
     names = [".".join(parts) for parts, _ in tables]
     raise InputError(
         f"There is no table or file {name} for {option}.{suggestion(name, names)} "
@@ -46,7 +45,7 @@ def open_table(reading: Reading, name: str, option: str) -> Source:
 
 def open_default(reading: Reading) -> Source:
     """`transactions`, else the only table that has a basket and an item, else the only table."""
-    tables = reading.session.engine.tables()
+    tables = reading.session.engine.user_tables()
     if not tables:
         raise InputError(
             "The database has no tables of order lines. Give a file with --source, or store one with load."
@@ -75,30 +74,30 @@ def open_default(reading: Reading) -> Source:
     return fitting[0]
 
 
-def _named(tables: list[Listed], name: str) -> list[Listed]:
+def _named(tables: list[UserTable], name: str) -> list[UserTable]:
     """The best matches: a whole name before the end of one, the exact letters before another case."""
     for fold in (str, str.lower):
         if found := [table for table in tables if fold(".".join(table[0])) == fold(name)]:
             return found
     return [
-        (parts, is_view)
-        for parts, is_view in tables
+        UserTable(parts, is_stable)
+        for parts, is_stable in tables
         if name.lower() in (".".join(parts[start:]).lower() for start in range(len(parts)))
     ]
 
 
-def _opened(reading: Reading, table: Listed) -> Source:
-    parts, is_view = table
-    return reading.described(".".join(parts), quote(*parts), is_stored=not is_view)
+def _opened(reading: Reading, table: UserTable) -> Source:
+    parts, is_stable = table
+    return reading.described(".".join(parts), External(quote(*parts)), is_stored=is_stable)
 
 
-def _listing(tables: list[Listed]) -> str:
+def _listing(tables: list[UserTable]) -> str:
     return listing(".".join(parts) for parts, _ in tables)
 
 
 def _refuse_result(reading: Reading, schema: str, name: str, option: str) -> None:
     into = reading.options.into
-    if schema.lower() == into.lower() and name.lower() in reading.session.engine.owned(into):
+    if schema.lower() == into.lower() and name.lower() in reading.session.engine.result_tables(into):
         raise InputError(
             f"{option} reads {schema}.{name}, a result table that a run replaces. Copy it to a table of "
             "your own first."

@@ -30,7 +30,7 @@ def typed(reading: Reading, source: Source, columns: Sequence[str]) -> Typed:
     if not columns:
         return found
     session = reading.session
-    records = session.records(
+    records = session.rows(
         "sources/text_kinds", source=source.relation, columns=list(columns), date_formats=_DATE_FORMATS
     )
     kinds = {columns[record["place"]]: record for record in records}
@@ -38,9 +38,9 @@ def typed(reading: Reading, source: Source, columns: Sequence[str]) -> Typed:
     usual = proven.pop() if len(proven) == 1 else None
 
     def cast(column: str, type: str, mark: str | None = None, formats: Sequence[str] = ()) -> str:
-        return session.select(
+        return session.query(
             "sources/as_typed", column=column, type=type, mark=mark, formats=formats, is_clean=source.is_file
-        ).strip()
+        ).sql.strip()
 
     for name in columns:
         kind = kinds.get(name)

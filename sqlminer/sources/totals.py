@@ -23,11 +23,11 @@ def without_totals(
             phrase=TOTAL_PHRASE,
         )
         if found.rows:
-            rows = sorted(session.rows("copy", relation=found))
+            rows = sorted((row["name"], row["rows"]) for row in session.read(found))
             reading.totals = sum(count for _, count in rows)
             reading.warnings.append(
                 f"Left out as totals or repeated headers: the rows {listing((name for name, _ in rows), 5)}."
             )
-            kept = session.inline("sources/no_totals", source=source.relation, column=column, totals=found)
+            kept = session.subquery("sources/no_totals", source=source.relation, column=column, totals=found)
             return replace(source, relation=kept)
     return source

@@ -7,13 +7,13 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from sqlminer.engines.base import MAKE_IT_SMALLER, READ_ONLY
 from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
 
 _MALFORMED = (
     "--db is not a valid PostgreSQL URL. Write postgresql://user:password@host:port/database, with any "
     "@ / ? % or blank in the password percent-encoded, or leave the password to PGPASSWORD or ~/.pgpass."
 )
-_SMALLER = "make the job smaller with a higher --min-support or a --max-length."
 # The codes with which sql/engines/postgres/publish.sql refuses.
 _REFUSALS = ("42P07", "2BP01")
 
@@ -62,20 +62,22 @@ def explain(error: psycopg.Error, is_lost: bool) -> SqlminerError:
     if code in ("53100", "53400"):
         return LimitError(
             f"The server's disk is full, or its temp_file_limit is reached ({cause}). "
-            f"Free some space, or {_SMALLER}"
+            f"Free some space, or {MAKE_IT_SMALLER}"
         )
     if code == "53200":
-        return LimitError(f"PostgreSQL ran out of memory ({cause}). Lower --memory-limit, or {_SMALLER}")
+        return LimitError(
+            f"PostgreSQL ran out of memory ({cause}). Lower --memory-limit, or {MAKE_IT_SMALLER}"
+        )
     if code == "55P03":
         return SqlminerError(
             "Another transaction holds a lock on a table that is needed. End that transaction and run again."
         )
     if code == "57014":
         return SqlminerError(
-            f"The server stopped a statement ({cause}). Raise statement_timeout, or {_SMALLER}"
+            f"The server stopped a statement ({cause}). Raise statement_timeout, or {MAKE_IT_SMALLER}"
         )
     if code == "25006":
-        return InputError("The database is open read-only. Results need a connection that can write.")
+        return InputError(READ_ONLY)
     if code == "42501":
         return InputError(f"PostgreSQL refused: {cause}. Grant that right, or connect as another role.")
     if code in _REFUSALS:

@@ -7,24 +7,31 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import psycopg
-from duckdb import DuckDBPyConnection
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
-from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable, Row, size_in_bytes
-from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.engines.base import (
+    OWNER_MARK,
+    READ_ONLY,
+    Engine,
+    Fetched,
+    InProcessEngine,
+    ResultTable,
+    UserTable,
+)
 from sqlminer.engines.postgres import transfer
 from sqlminer.engines.postgres.connection import connect, explain
 from sqlminer.engines.postgres.dialect import PostgresTranslator
 from sqlminer.engines.postgres.script import AS_WRITTEN, DORMANT, SETTINGS, PostgresScript, publication
 from sqlminer.engines.postgres.types import duckdb_type
-from sqlminer.engines.postgres.work import WorkTables, column_types
-from sqlminer.engines.script import with_values
+from sqlminer.engines.postgres.work import TEMPORARY_SCHEMA, RecomputedTables, StoredTables, WorkTables
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import quote
+from sqlminer.steps.relations import External, Query
 
 _OLDEST_SERVER = 150000
 _LONGEST_NAME = 63
+_SNAPSHOT_ISOLATIONS = ("repeatable read", "serializable")
 # How long publishing waits for a reader, while every later reader queues behind it.
 _LOCK_TIMEOUT = "60s"
 # A step has about this many sorts and hash tables at once, each of which may take work_mem or twice that.
@@ -42,7 +49,6 @@ class PostgresEngine(Engine):
 
     def __init__(self, db: str | psycopg.Connection[Any], writes: bool) -> None:
         self._translator = PostgresTranslator()
-        self._writes = writes
         with ExitStack() as stack:
             self.connection = connect(db) if isinstance(db, str) else db
             if isinstance(db, str):
@@ -55,35 +61,42 @@ class PostgresEngine(Engine):
             )
             if version < _OLDEST_SERVER:
                 raise InputError(f"sqlminer needs PostgreSQL 15 or later, and this is {version // 10000}.")
-            self._work = WorkTables("pg_temp" if may_create_temp and not self._read_only else None)
-            self._has_snapshot = not self._in_transaction() or isolation in (
-                "repeatable read",
-                "serializable",
-            )
+            self._has_temporary_tables = may_create_temp and not self._read_only
+            self._work: WorkTables = RecomputedTables(self._translator)
+            if self._has_temporary_tables:
+                self._work = StoredTables(self._translator, TEMPORARY_SCHEMA)
+            self._has_snapshot = not self._in_transaction() or isolation in _SNAPSHOT_ISOLATIONS
             stack.enter_context(self._settings(SETTINGS))
             if not writes:  # or another run could publish between two of its statements
                 stack.enter_context(self.snapshot())
             self._closing = stack.pop_all()
 
-    def fetch(self, select: str, values: Sequence[Any] = ()) -> Fetched:
-        with self._planned(select):
-            return self._fetch(self._query(select, values))
+    def fetch(self, query: Query) -> Fetched:
+        with self._planned(query):
+            return self._fetch(self._work.translated(query))
 
-    def materialize(self, name: str, select: str, values: Sequence[Any] = ()) -> int:
-        with self._planned(select), self._cursor() as cursor:
-            return self._work.store(cursor, name, self._query(select, values))
+    def materialize(self, name: str, query: Query) -> int:
+        with self._planned(query), self._cursor() as cursor:
+            return self._work.store(cursor, name, query)
 
     def drop(self, names: Sequence[str]) -> None:
         with self._cursor() as cursor:
-            for name in names:
-                self._work.drop(cursor, name)
+            self._work.drop(cursor, names)
 
-    def columns(self, relation: str) -> dict[str, str]:
+    def columns(self, query: Query) -> dict[str, str]:
         with self._cursor() as cursor:
-            types = column_types(cursor, self._query(f"SELECT * FROM {relation} AS described"))
-        return {name: duckdb_type(kind) for name, kind in types.items()}
+            empty = f"SELECT * FROM (\n{self._work.translated(query)}\n) AS described LIMIT 0"
+            described, result = cursor.execute(empty, prepare=False, binary=True).description, cursor.pgresult
+            assert described is not None and result
+            places = range(len(described))
+            types = cursor.execute(
+                "SELECT format_type(id, digits) FROM unnest(%s::oid[], %s::int[]) AS types (id, digits)",
+                [[result.ftype(place) for place in places], [result.fmod(place) for place in places]],
+                prepare=False,
+            )
+            return {column.name: duckdb_type(name) for column, (name,) in zip(described, types, strict=True)}
 
-    def tables(self) -> list[tuple[tuple[str, ...], bool]]:
+    def user_tables(self) -> list[UserTable]:
         found = self._execute(
             f"""SELECT nspname, relname, pg_table_is_visible(oid), relkind IN ('v', 'f') FROM {_RELATIONS}
                 WHERE (nspname !~ '^(pg_|information_schema$)' OR relnamespace = pg_my_temp_schema())
@@ -91,21 +104,44 @@ class PostgresEngine(Engine):
                   AND NOT starts_with(comment, %s) ORDER BY 1, 2""",
             [OWNER_MARK],
         )
-        return [((row[1],) if row[2] else row[:2], row[3] or not self._has_snapshot) for row in found]
+        return [
+            UserTable((name,) if is_on_path else (schema, name), is_stable=self._has_snapshot and not is_view)
+            for schema, name, is_on_path, is_view in found
+        ]
 
     def comments(self, schema: str) -> dict[str, str]:
         query = f"SELECT relname, comment FROM {_RELATIONS} WHERE nspname = %s AND comment <> %s"
         return dict(self._execute(query, [schema, DORMANT]))
 
-    def owned(self, schema: str, writing: Sequence[str] = ()) -> list[str]:
-        if self._writes:
-            self._prepare_writing(schema)
-        return super().owned(schema, writing)
+    def prepare_to_publish(self, schema: str, names: Sequence[str]) -> list[str]:
+        """A role without temporary tables gets its work tables in the schema, which is created if need be."""
+        if len(schema.encode()) > _LONGEST_NAME or schema.startswith("pg_"):
+            raise InputError(
+                "PostgreSQL takes at most 63 bytes, not starting with pg_, for --into. Change it."
+            )
+        if self._read_only:
+            raise InputError(READ_ONLY)
+        ((exists, may_create),) = self._execute(
+            """SELECT id IS NOT NULL, coalesce(has_schema_privilege(id, 'CREATE'),
+                                               has_database_privilege(current_database(), 'CREATE'))
+               FROM to_regnamespace(quote_ident(%s)) AS id""",
+            [schema],
+        )
+        if not may_create:
+            raise InputError(
+                f"This role may not create {'tables in ' if exists else ''}the schema {schema}. Have it "
+                "created with GRANT USAGE, CREATE ON SCHEMA for the role, or choose another with --into."
+            )
+        if not self._has_temporary_tables:
+            if not exists:
+                self._execute(f"CREATE SCHEMA {quote(schema)}")
+            self._work = StoredTables(self._translator, schema)
+        return super().prepare_to_publish(schema, names)
 
-    def reference(self, schema: str, name: str) -> str:
-        return quote(schema, name)
+    def table(self, schema: str, name: str) -> External:
+        return External(quote(schema, name))
 
-    sibling = reference
+    table_in_view = table
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -116,7 +152,7 @@ class PostgresEngine(Engine):
             yield
 
     def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
-        statement = publication(self._translator, self._query, schema, tables, obsolete)
+        statement = publication(self._translator, self._work.translated, schema, tables, obsolete)
         is_outermost = not self._in_transaction()
         with self._cursor() as cursor:
             if is_outermost:  # to see what another run publishes while this one waits for its turn
@@ -133,22 +169,19 @@ class PostgresEngine(Engine):
         if threads:
             settings["max_parallel_workers_per_gather"] = str(min(threads - 1, 1024))
         if memory_limit:
-            kilobytes = size_in_bytes(memory_limit) // _WORK_MEM_SHARES // 1024
+            kilobytes = _size_in_bytes(memory_limit) // _WORK_MEM_SHARES // 1024
             settings["work_mem"] = f"{min(max(kilobytes, 64), 2**21 - 1)}kB"
         with self._settings(settings):
             yield
 
-    def memory_bytes(self) -> None:
-        return None
-
-    def copy_to(self, local: DuckDBPyConnection, name: str, select: str) -> None:
-        types = self.columns(f"({select})")
-        with TemporaryDirectory() as folder, DuckDBEngine(local) as receiver:
+    def copy_to(self, receiver: InProcessEngine, name: str, query: Query) -> None:
+        types = self.columns(query)
+        with TemporaryDirectory() as folder:
             file = Path(folder, "rows.csv")
             with (
                 self._settings({"client_encoding": "UTF8", "bytea_output": "hex"}),
                 self._cursor() as cursor,
-                cursor.copy(transfer.copy_statement(self._query(select), types)) as rows,
+                cursor.copy(transfer.copy_statement(self._work.translated(query), types)) as rows,
                 file.open("wb") as out,
             ):
                 out.writelines(rows)
@@ -161,37 +194,10 @@ class PostgresEngine(Engine):
         with suppress(SqlminerError):  # a lost connection has been reported, and has nothing to restore
             self._closing.close()
 
-    def _prepare_writing(self, schema: str) -> None:
-        """Refuse before any work what publishing would refuse after it, and find room for work tables."""
-        if len(schema.encode()) > _LONGEST_NAME or schema.startswith("pg_"):
-            raise InputError(
-                "PostgreSQL takes at most 63 bytes, not starting with pg_, for --into. Change it."
-            )
-        if self._read_only:
-            raise InputError("The database is open read-only. Results need a connection that can write.")
-        ((exists, may_create),) = self._execute(
-            """SELECT id IS NOT NULL, coalesce(has_schema_privilege(id, 'CREATE'),
-                                               has_database_privilege(current_database(), 'CREATE'))
-               FROM to_regnamespace(quote_ident(%s)) AS id""",
-            [schema],
-        )
-        if not may_create:
-            raise InputError(
-                f"This role may not create {'tables in ' if exists else ''}the schema {schema}. Have it "
-                "created with GRANT USAGE, CREATE ON SCHEMA for the role, or choose another with --into."
-            )
-        if self._work.schema is None:
-            if not exists:
-                self._execute(f"CREATE SCHEMA {quote(schema)}")
-            self._work.schema = schema
+    def _planned(self, query: Query) -> AbstractContextManager[None]:
+        return self._settings(AS_WRITTEN) if query.work_tables else nullcontext()
 
-    def _planned(self, select: str) -> AbstractContextManager[None]:
-        return self._settings(AS_WRITTEN) if any(n in select for n in self._work.relations) else nullcontext()
-
-    def _query(self, select: str, values: Sequence[Any] = ()) -> str:
-        return self._translator.translate(with_values(select, values), self._work.relations)
-
-    def _execute(self, sql: str, values: Sequence[Any] | None = None) -> list[Row]:
+    def _execute(self, sql: str, values: Sequence[Any] | None = None) -> list[tuple[Any, ...]]:
         return self._fetch(sql, values).rows
 
     def _fetch(self, sql: str, values: Sequence[Any] | None = None) -> Fetched:
@@ -200,7 +206,7 @@ class PostgresEngine(Engine):
             return Fetched([column.name for column in columns or ()], cursor.fetchall() if columns else [])
 
     @contextmanager
-    def _cursor(self) -> Iterator[psycopg.Cursor[Row]]:
+    def _cursor(self) -> Iterator[psycopg.Cursor[tuple[Any, ...]]]:
         """In a transaction, or in a savepoint of the open one, which a failure therefore leaves usable.
 
         On Ctrl-C, psycopg cancels the statement on the server.
@@ -232,3 +238,10 @@ class PostgresEngine(Engine):
         finally:
             with suppress(SqlminerError):
                 self._execute(change, [is_local, names, [value for (value,) in earlier]])
+
+
+def _size_in_bytes(size: str) -> int:
+    """A checked --memory-limit, such as 2GB or 500 MiB."""
+    number = size.upper().rstrip("KMGTIB ")
+    unit = size.upper().removeprefix(number).strip()
+    return int(float(number) * (1024 if "I" in unit else 1000) ** (1 + "KMGT".index(unit[0])))

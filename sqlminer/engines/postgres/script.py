@@ -1,12 +1,13 @@
 """PostgreSQL's DDL, for a run and for the script that replays it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from sqlminer.engines.base import FOREIGN_TABLES, OWNER_MARK, ResultTable
+from sqlminer.engines.base import FOREIGN_TABLES, OWNER_MARK, ResultTable, Script
+from sqlminer.engines.constants import with_constants
 from sqlminer.engines.postgres.dialect import PostgresTranslator
-from sqlminer.engines.script import Script
-from sqlminer.templates import render
+from sqlminer.steps.relations import Query, WorkTable
+from sqlminer.steps.templates import render
 
 DORMANT = OWNER_MARK + "empty since the last run, and kept for its grants and views"
 SETTINGS = {
@@ -23,7 +24,7 @@ AS_WRITTEN = {"join_collapse_limit": "1", "enable_nestloop": "off", "enable_merg
 
 def publication(
     translator: PostgresTranslator,
-    query: Callable[[str], str],
+    translated: Callable[[Query], str],
     schema: str,
     tables: Sequence[ResultTable],
     obsolete: Sequence[str],
@@ -42,15 +43,15 @@ def publication(
             vars(table)
             | {
                 "columns": json.dumps(dict(table.column_comments)),
-                "query": _block(query(table.select), "query"),
+                "query": _dollar_quoted(translated(table.query), "query"),
             }
             for table in tables
         ],
     )
-    return f"DO {_block(body, 'publish')}"
+    return f"DO {_dollar_quoted(body, 'publish')}"
 
 
-def _block(text: str, tag: str) -> str:
+def _dollar_quoted(text: str, tag: str) -> str:
     while f"${tag}$" in text:
         tag += "_"
     return f"${tag}$\n{text}\n${tag}$"
@@ -63,33 +64,30 @@ def _set(settings: dict[str, str]) -> str:
 class PostgresScript(Script):
     def __init__(self, translator: PostgresTranslator, schema: str) -> None:
         self._translator, self._schema = translator, schema
-        self._made: list[str] = []
-        self._is_mining = False
+        self._joins_as_written = False
 
     def begin(self) -> list[str]:
         return ["BEGIN ISOLATION LEVEL REPEATABLE READ", _set(SETTINGS | {"client_encoding": "UTF8"})]
 
-    def table(self, name: str, select: str) -> list[str]:
-        statements = [f"CREATE TEMP TABLE {name} AS\n{self._query(select)}", f"ANALYZE {name}"]
-        if not self._is_mining and any(earlier in select for earlier in self._made):
-            self._is_mining = True
+    def table(self, table: WorkTable) -> list[str]:
+        statements = [f"CREATE TEMP TABLE {table} AS\n{self._translated(table.made_by)}", f"ANALYZE {table}"]
+        if table.made_by.work_tables and not self._joins_as_written:
+            self._joins_as_written = True
             statements.insert(0, _set(AS_WRITTEN))
-        self._made.append(name)
         return statements
 
-    def guard(self, select: str, message: str) -> list[str]:
+    def guard(self, query: Query, message: str) -> list[str]:
         body = (
-            f"BEGIN IF EXISTS (\n{self._query(select)}\n) THEN\n"
+            f"BEGIN IF EXISTS (\n{self._translated(query)}\n) THEN\n"
             f"RAISE USING MESSAGE = {self._translator.string(message)};\nEND IF; END"
         )
-        return [f"DO {_block(body, 'guard')}"]
+        return [f"DO {_dollar_quoted(body, 'guard')}"]
 
-    def publish(self, tables: Sequence[ResultTable], replaced: Sequence[ResultTable]) -> list[str]:
-        obsolete = [table.name for table in replaced]
-        return [publication(self._translator, self._query, self._schema, tables, obsolete)]
+    def publish(self, tables: Sequence[ResultTable], replaced: Mapping[str, Sequence[str]]) -> list[str]:
+        return [publication(self._translator, self._translated, self._schema, tables, list(replaced))]
 
-    def end(self, work_tables: Sequence[str]) -> list[str]:
-        return [*(f"DROP TABLE pg_temp.{name}" for name in work_tables), "COMMIT"]
+    def end(self, work_tables: Sequence[WorkTable]) -> list[str]:
+        return [*(f"DROP TABLE pg_temp.{table}" for table in work_tables), "COMMIT"]
 
-    def _query(self, select: str) -> str:
-        return self._translator.translate(select, {}, pretty=True)
+    def _translated(self, query: Query) -> str:
+        return self._translator.translate(with_constants(query), {}, pretty=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.engines.base import InProcessEngine
 from sqlminer.engines.postgres.types import MOST_DIGITS
 from sqlminer.names import quote
 
@@ -16,7 +16,7 @@ def copy_statement(query: str, types: Mapping[str, str]) -> str:
     return f"COPY (SELECT {columns} FROM (\n{query}\n) AS copied) TO STDOUT (FORMAT csv, HEADER)"
 
 
-def load(receiver: DuckDBEngine, name: str, file: Path, types: Mapping[str, str]) -> None:
+def load(receiver: InProcessEngine, name: str, file: Path, types: Mapping[str, str]) -> None:
     texts = ", ".join(f"c{place}: 'VARCHAR'" for place in range(len(types)))
     rows = (
         f"read_csv($1, columns = {{{texts}}}, auto_detect = false, header = true, delim = ',', "
@@ -32,10 +32,10 @@ def load(receiver: DuckDBEngine, name: str, file: Path, types: Mapping[str, str]
         columns.append(
             f"list_transform({values}, lambda v: {value}){'' if is_list else '[1]'} AS {quote(column)}"
         )
-    receiver.execute(f"CREATE TABLE {quote(name)} AS SELECT {', '.join(columns)} FROM {rows}", [str(file)])
+    receiver.execute(f"CREATE TABLE {name} AS SELECT {', '.join(columns)} FROM {rows}", [str(file)])
 
 
-def _fitting_decimal(receiver: DuckDBEngine, numbers: str, file: Path) -> str:
+def _fitting_decimal(receiver: InProcessEngine, numbers: str, file: Path) -> str:
     """The type for a numeric that declares no digits."""
     ((whole, scale),) = receiver.execute(
         f"""SELECT coalesce(max(len(split_part(n, '.', 1))), 0), coalesce(max(len(split_part(n, '.', 2))), 0)

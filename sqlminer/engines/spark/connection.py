@@ -6,10 +6,10 @@ from typing import Any
 
 from pyspark.errors import PySparkException
 
+from sqlminer.engines.base import MAKE_IT_SMALLER
 from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
 
 _URL = re.compile(r"sc://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?(;\w[\w.-]*=[^;\s]*)*;?")
-_SMALLER = "make the job smaller with a higher --min-support or a --max-length."
 # The driver's own policy keeps trying a server that is not there for ten minutes.
 _RETRIES = 4
 _LOST = re.compile(
@@ -58,9 +58,9 @@ def _explain(error: Exception, url: str) -> SqlminerError:
     if re.search("UNAUTHENTICATED|PERMISSION_DENIED", text):
         return InputError("Spark refused the connection. Check the token in --db, and the user's rights.")
     if re.search("No space left|Disk quota|DSQuotaExceeded", text):
-        return LimitError(f"A disk of the cluster is full. Free some space, or {_SMALLER}")
+        return LimitError(f"A disk of the cluster is full. Free some space, or {MAKE_IT_SMALLER}")
     if re.search("OutOfMemory|OUT_OF_MEMORY|UNABLE_TO_ACQUIRE_MEMORY", text):
-        return LimitError(f"Spark ran out of memory. Raise spark.executor.memory, or {_SMALLER}")
+        return LimitError(f"Spark ran out of memory. Raise spark.executor.memory, or {MAKE_IT_SMALLER}")
     if "CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND" in text:
         return SqlminerError("Spark lost an executor that held work tables. Run again.")
     if re.search(r"SQLSTATE: 22\w{3}", text):

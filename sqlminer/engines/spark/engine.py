@@ -5,11 +5,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from duckdb import DuckDBPyConnection
-
-from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable
-from sqlminer.engines.duckdb import DuckDBEngine
-from sqlminer.engines.script import with_values
+from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, InProcessEngine, ResultTable, UserTable
 from sqlminer.engines.spark.client import Client
 from sqlminer.engines.spark.dialect import SparkTranslator
 from sqlminer.engines.spark.publication import ROWS, Generation, backticked, entries, publish
@@ -18,6 +14,7 @@ from sqlminer.engines.spark.types import duckdb_type
 from sqlminer.engines.spark.work import WorkTables
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import quote
+from sqlminer.steps.relations import External, Query, select_all
 
 _PLANNING = {
     # Spark's guess at a checkpoint's size is wild. It still broadcasts what proves small when shuffled.
@@ -49,22 +46,22 @@ class SparkEngine(Engine):
             client.close()
             raise
 
-    def fetch(self, select: str, values: Sequence[Any] = ()) -> Fetched:
-        frame = self._client.frame(self._work.plan(with_values(select, values)))
+    def fetch(self, query: Query) -> Fetched:
+        frame = self._client.frame(self._work.plan(query))
         return self._client.call(lambda: Fetched(frame.columns, [tuple(row) for row in frame.collect()]))
 
-    def materialize(self, name: str, select: str, values: Sequence[Any] = ()) -> int:
-        return self._work.store(name, with_values(select, values))
+    def materialize(self, name: str, query: Query) -> int:
+        return self._work.store(name, query)
 
     def drop(self, names: Sequence[str]) -> None:
         for name in names:
             self._work.drop(name)
 
-    def columns(self, relation: str) -> dict[str, str]:
-        query = self._translator.translate(f"SELECT * FROM {relation} AS described", {})
-        return {field.name: duckdb_type(field.dataType) for field in self._client.schema(query)}
+    def columns(self, query: Query) -> dict[str, str]:
+        select = self._translator.translate(query.sql, {})
+        return {field.name: duckdb_type(field.dataType) for field in self._client.schema(select)}
 
-    def tables(self) -> list[tuple[tuple[str, ...], bool]]:
+    def user_tables(self) -> list[UserTable]:
         execute = self._client.execute
         catalog, current = self._client.call(
             lambda: (
@@ -80,8 +77,8 @@ class SparkEngine(Engine):
             for _, name, is_temporary in listed:
                 if is_temporary or name not in known or not known[name].comment.startswith(OWNER_MARK):
                     found.add((name,) if is_temporary or schema == current else (catalog, schema, name))
-        # Nothing holds a table still, so each is read once, into a copy.
-        return [(parts, True) for parts in sorted(found)]
+        # Without transactions, any table may change between two statements.
+        return [UserTable(name, is_stable=False) for name in sorted(found)]
 
     def comments(self, schema: str) -> dict[str, str]:
         if not re.fullmatch(r"\w+", schema, re.ASCII):
@@ -98,22 +95,25 @@ class SparkEngine(Engine):
             )
         return {name: entry.comment for name, entry in found.items() if not ROWS.fullmatch(name)}
 
-    def reference(self, schema: str, name: str) -> str:
-        return quote(schema, name)
+    def table(self, schema: str, name: str) -> External:
+        return External(quote(schema, name))
 
-    def sibling(self, schema: str, name: str) -> str:
-        return quote(name)
+    def table_in_view(self, schema: str, name: str) -> External:
+        return External(quote(name))
 
     def snapshot(self) -> AbstractContextManager[None]:
         return nullcontext()
 
     def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
         names = [table.name for table in tables]
-        replaced = [name for name in self.owned(schema, names) if name in (*names, *obsolete)]
+        replaced = [name for name in self.prepare_to_publish(schema, names) if name in (*names, *obsolete)]
         publish(self._client, Generation(self._translator, schema, tables), tables, replaced, self._work.plan)
 
     def script(self, schema: str) -> SparkScript:
-        return SparkScript(self._translator, schema, lambda name: list(self.columns(quote(schema, name))))
+        def columns(name: str) -> list[str]:
+            return list(self.columns(select_all(self.table(schema, name))))
+
+        return SparkScript(self._translator, schema, columns)
 
     def resources(self, threads: int | None, memory_limit: str | None) -> AbstractContextManager[None]:
         if threads or memory_limit:
@@ -123,14 +123,9 @@ class SparkEngine(Engine):
             )
         return nullcontext()
 
-    def memory_bytes(self) -> None:
-        return None
-
-    def copy_to(self, local: DuckDBPyConnection, name: str, select: str) -> None:
-        rows = self._client.call(self._client.frame(self._work.plan(select)).toArrow)
-        with DuckDBEngine(local) as receiver:
-            receiver.register("arriving", rows)
-            receiver.execute(f"CREATE TABLE {quote(name)} AS SELECT * FROM arriving")
+    def copy_to(self, receiver: InProcessEngine, name: str, query: Query) -> None:
+        receiver.register("arriving", self._client.call(self._client.frame(self._work.plan(query)).toArrow))
+        receiver.execute(f"CREATE TABLE {name} AS SELECT * FROM arriving")
 
     def verbatim(self, sql: str) -> str:
         return self._translator.verbatim(sql)

@@ -11,6 +11,7 @@ from sqlminer.engines.base import OWNER_MARK, ResultTable
 from sqlminer.engines.spark.client import Client
 from sqlminer.engines.spark.dialect import SparkTranslator
 from sqlminer.errors import SqlminerError
+from sqlminer.steps.relations import Query
 
 # A table of rows is named by the time and a random number, which together are its generation.
 ROWS = re.compile(r"sqlminer_rows_(([0-9a-f]{8})[0-9a-f]{4})_\w+")
@@ -58,7 +59,7 @@ class Generation:
     def definition(self, table: ResultTable, pretty: bool = False) -> str:
         """A view reads its own run's rows, so it is whole whichever other views have been switched."""
         if table.is_view:
-            return self._translator.translate(table.select, self.rows, pretty)
+            return self._translator.translate(table.query.sql, self.rows, pretty)
         return f"SELECT * FROM {self.rows[table.name]}"
 
     def switch(self, table: ResultTable, definition: str, columns: Sequence[str]) -> str:
@@ -78,7 +79,7 @@ def publish(
     generation: Generation,
     tables: Sequence[ResultTable],
     replaced: Sequence[str],
-    plan: Callable[[str], str],
+    plan: Callable[[Query], str],
 ) -> None:
     """`replaced` are our earlier views that go. A failure puts them back."""
     schema = generation.schema
@@ -89,7 +90,7 @@ def publish(
     try:
         for table in tables:
             if not table.is_view:
-                client.execute(generation.store(table, plan(table.select)))
+                client.execute(generation.store(table, plan(table.query)))
         switches = {}
         for table in tables:
             definition = generation.definition(table)

@@ -1,12 +1,12 @@
 """Work tables on Spark, and the choice of how widely a step that reads them is spread."""
 
-import re
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from sqlminer.engines.constants import with_constants
 from sqlminer.engines.spark.client import Client
 from sqlminer.engines.spark.dialect import SparkTranslator
+from sqlminer.steps.relations import Query
 
 # Up to this many rows, a table is sent to every task, and a step that reads no larger one is a single task.
 SMALL = 50_000
@@ -24,14 +24,6 @@ _SINGLE = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.shuffle.partitions": "1",
 }
-# The user's tables and the results, whose sizes we do not know, have quoted names.
-_READS_OTHERS = re.compile(r'(FROM|JOIN)[\s(]+("|verbatim_)')
-
-
-@dataclass(frozen=True)
-class _Stored:
-    frame: Any
-    rows: int
 
 
 def _checkpoint(frame: Any) -> Any:
@@ -42,14 +34,13 @@ def _checkpoint(frame: Any) -> Any:
 class WorkTables:
     def __init__(self, client: Client, translator: SparkTranslator) -> None:
         self._client, self._translator = client, translator
-        self._stored: dict[str, _Stored] = {}
+        self._frames: dict[str, Any] = {}
 
-    def plan(self, select: str) -> str:
+    def plan(self, query: Query) -> str:
         """The query in Spark's dialect. The session is set up to run it next."""
-        sizes = {name: self._stored[name].rows for name in re.findall(r"\w+", select) if name in self._stored}
-        largest = max(sizes.values(), default=0)
+        largest = max((table.rows for table in query.work_tables), default=0)
         settings: dict[str, str | None]
-        if _READS_OTHERS.search(select):
+        if query.externals:  # of unknown size
             hint, settings = "BROADCAST(small)", _SPREAD | {"spark.sql.shuffle.partitions": None}
         elif largest > SMALL:
             partitions = min(max(self._cores, largest // _ROWS_PER_PARTITION), _MOST_PARTITIONS)
@@ -57,32 +48,32 @@ class WorkTables:
         else:
             hint, settings = "COALESCE(1)", dict(_SINGLE)
         self._client.configure(settings)
-        small = {
-            n: f"(SELECT /*+ {hint} */ * FROM {n} AS small)" for n, rows in sizes.items() if rows <= SMALL
+        hinted = {
+            table.sql: f"(SELECT /*+ {hint} */ * FROM {table} AS small)"
+            for table in query.work_tables
+            if table.rows <= SMALL
         }
-        return self._translator.translate(select, small)
+        return self._translator.translate(with_constants(query), hinted)
 
-    def store(self, name: str, select: str) -> int:
-        query = self.plan(select)
+    def store(self, name: str, query: Query) -> int:
+        select = self.plan(query)
 
         def checkpoint() -> int:
             # Unlike a cache, a checkpoint cuts the lineage, which would otherwise grow with each level.
-            frame = self._client.spark.sql(query).localCheckpoint(eager=False)
-            self._stored[name] = _Stored(frame, 0)
+            self._frames[name] = frame = self._client.spark.sql(select).localCheckpoint(eager=False)
             frame.createTempView(name)
-            self._stored[name] = _Stored(frame, (_checkpoint(frame) or frame).count())
-            return self._stored[name].rows
+            return int((_checkpoint(frame) or frame).count())
 
         return self._client.call(checkpoint)
 
     def drop(self, name: str) -> None:
         def release() -> None:
-            frame = self._stored.pop(name).frame
+            frame = self._frames.pop(name)
             self._client.spark.catalog.dropTempView(name)
             if rows := _checkpoint(frame):  # Connect frees them once the frame is gone
                 rows.unpersist(False)
 
-        if name in self._stored:
+        if name in self._frames:
             self._client.call(release)
 
     @cached_property

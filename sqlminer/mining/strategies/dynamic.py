@@ -8,7 +8,8 @@ from sqlminer.mining.counting import BasketCounter
 from sqlminer.mining.given import count_given
 from sqlminer.mining.levels import Search
 from sqlminer.mining.strategies.known import Outcome, rebuild, to_count
-from sqlminer.session import Progress, Table, union
+from sqlminer.session import Progress
+from sqlminer.steps.relations import Table, union
 
 _BLOCKS = 4
 
@@ -31,7 +32,7 @@ def dynamic(search: Search, threshold: Threshold, parts: int | None) -> Outcome:
         block, block_census = blocks[(stop - 1) % parts], block_censuses[(stop - 1) % parts]
         if stop <= parts:
             counter = BasketCounter(session, block, coded.codes.rows)
-            earlier, new = pairs, session.table("copy", relation=counter.pairs(items, min_count=1))
+            earlier, new = pairs, session.store(counter.pairs(items, min_count=1))
             pairs = session.table("strategies/summed_pairs", pairs=union([earlier, new]))
             counter.finish()
             session.drop(earlier, new)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from sqlminer.mining.baskets import Census, Minimums
 from sqlminer.mining.levels import Lattice, Search, find_itemsets
-from sqlminer.session import Relation, Session, Table, union
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table, union
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def rebuild(
     lattice = find_itemsets(replace(search, is_rebuilding=True), census, minimums, counter)
     if not counter.looked_up:
         return lattice, []
-    return lattice, [session.inline("strategies/uncounted", looked_up=union(counter.looked_up))]
+    return lattice, [session.subquery("strategies/uncounted", looked_up=union(counter.looked_up))]
 
 
 def to_count(session: Session, tables: list[Relation], smallest: int = 3, last_id: int = 0) -> Table:

@@ -15,7 +15,8 @@ from sqlminer.mining.counting import BasketCounter
 from sqlminer.mining.given import count_given
 from sqlminer.mining.levels import Search, find_itemsets
 from sqlminer.mining.strategies.known import Outcome, part_minimums, rebuild, to_count
-from sqlminer.session import Progress, Relation, Table, union
+from sqlminer.session import Progress
+from sqlminer.steps.relations import Relation, Table, union
 
 # Below this count in a part, chance alone makes a flood of itemsets frequent there.
 _SAFE_PART_COUNT = 20
@@ -33,7 +34,7 @@ def partition(search: Search, threshold: Threshold, parts: int | None) -> Outcom
         for part in range(needed)
     ]
     sizes = session.table("strategies/summed_sizes", sizes=union(part_sizes))
-    total, _ = session.row("baskets/totals", sizes=sizes)
+    total, _ = session.first("baskets/totals", sizes=sizes)
     minimums = minimums_for(session, sizes, total, threshold)
 
     most = minimums.lowest - 1 if parts else minimums.lowest // _SAFE_PART_COUNT
@@ -56,7 +57,7 @@ def partition(search: Search, threshold: Threshold, parts: int | None) -> Outcom
     known = session.table("strategies/known", itemsets=candidates, counts=union(counts))
     item_counts = session.table("strategies/summed_counts", counts=union([c.counts for c in part_censuses]))
     census = Census(sizes, item_counts, total)
-    pairs = session.inline("strategies/known_pairs", known=known, codes=coded.codes)
+    pairs = session.subquery("strategies/known_pairs", known=known, codes=coded.codes)
     # A candidate that no part found frequent needs no count.
     return Outcome(census, rebuild(search, census, minimums, pairs, known)[0], passes=2)
 

@@ -6,7 +6,8 @@ from sqlminer.mining.counting import BasketCounter
 from sqlminer.mining.given import count_given
 from sqlminer.mining.levels import Search, find_itemsets
 from sqlminer.mining.strategies.known import Outcome, part_minimums, rebuild, to_count
-from sqlminer.session import Progress, Relation, Table, union
+from sqlminer.session import Progress
+from sqlminer.steps.relations import Relation, Table, union
 
 # The sample is as small as leaves this minimum count in it, from a half to a twentieth of the baskets.
 _SAMPLE_COUNT = 100
@@ -22,7 +23,7 @@ def sample(search: Search, baskets: Table, census: Census, minimums: Minimums) -
 
     # The border among pairs is every pair of frequent items, so these are counted directly.
     counter = BasketCounter(session, baskets, highest)
-    pairs = session.table("copy", relation=counter.pairs(items, minimums.lowest))
+    pairs = session.store(counter.pairs(items, minimums.lowest))
     counter.finish()
     known: list[Table] = []
     candidates = to_count(session, uncounted)

@@ -1,4 +1,4 @@
-{% from "tuning.sql" import spread %}
+{% from "tuning" import spread %}
 -- Reads some pairs and their baskets. Returns itemset, word, bits: a bit for each basket that holds the
 -- pair. Under each rarer item, only the baskets with {{ fewest }} or more of its partners are numbered, so
 -- that a bitmap is short and dense even on sparse data.

@@ -1,7 +1,11 @@
-"""Turns DuckDB's errors into ones that name a next step."""
+"""Turns DuckDB's errors into ones that name a next step.
+
+DuckDB gives no error codes, so a full disk or a locked file can be told only from its message.
+"""
 
 import duckdb
 
+from sqlminer.engines.base import MAKE_IT_SMALLER, READ_ONLY
 from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
 
 _DISK_FULL = ("No space left", "File too large", "Disk quota", "max_temp_directory_size")
@@ -17,17 +21,16 @@ def explain(error: duckdb.Error) -> SqlminerError:
     if any(sign in cause for sign in _DISK_FULL):
         return LimitError(
             f"The disk is full ({cause.splitlines()[0]}). Free some space beside the database file, or "
-            "make the job smaller with a higher --min-support or a --max-length."
+            + MAKE_IT_SMALLER
         )
     if isinstance(error, duckdb.OutOfMemoryException) or "Out of Memory Error" in cause:
         return LimitError(
-            "The database ran out of memory. Raise --memory-limit, lower --threads, or make the job "
-            "smaller with a higher --min-support or a --max-length."
+            f"The database ran out of memory. Raise --memory-limit, lower --threads, or {MAKE_IT_SMALLER}"
         )
     if isinstance(error, duckdb.ResourceInUseException):
         return InputError("The connection has an unfinished result. Fetch all of it, or call abort(), first.")
     if "read-only mode" in cause:
-        return InputError("The database is open read-only. Results need a connection that can write.")
+        return InputError(READ_ONLY)
     if isinstance(error, duckdb.ConversionException | duckdb.InvalidInputException):
         return InputError(f"The data cannot be read as asked. Correct it or leave it out. {cause}")
     return QueryError(cause)

@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from sqlminer.engines.duckdb_errors import explain
+from sqlminer.engines.duckdb.errors import explain
 from sqlminer.errors import InputError, SqlminerError
 
 # Settings belong to a whole instance, so two runs at once would restore each other's.

@@ -9,18 +9,20 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, ResultTable, Row
-from sqlminer.engines.duckdb_errors import explain, explain_opening
-from sqlminer.engines.duckdb_script import RELATIONS, DuckDBScript, creation
-from sqlminer.engines.duckdb_settings import changed, setting
+from sqlminer.engines.base import OWNER_MARK, Fetched, InProcessEngine, ResultTable, UserTable
+from sqlminer.engines.duckdb.errors import explain, explain_opening
+from sqlminer.engines.duckdb.script import RELATIONS, DuckDBScript, creation
+from sqlminer.engines.duckdb.settings import changed, setting
 from sqlminer.engines.interrupt import Worker
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import literal, quote
+from sqlminer.steps.relations import External, Query
 
 # New files stay readable for the older drivers inside BI tools.
 _STORAGE = {"storage_compatibility_version": "v1.0.0"}
+_MOST_ARRAY_BITS, _BYTES_PER_CELL = 24, 9
 _MINING_SETTINGS = {"preserve_insertion_order": False}
 # The mining steps put their joins in order themselves, and are too many to spend planning time on.
 _NEEDLESS_OPTIMIZERS = (
@@ -31,8 +33,9 @@ _NEEDLESS_OPTIMIZERS = (
 _USUAL_ORDER = {"default_order": "ASC", "default_null_order": "NULLS_LAST"}
 
 
-class DuckDBEngine(Engine):
+class DuckDBEngine(InProcessEngine):
     dialect = "duckdb"
+    gains_from_parallel_slices = True
 
     def __init__(self, connection: DuckDBPyConnection, borrowed: bool = True, new_file: Path | None = None):
         self.connection = connection
@@ -52,7 +55,7 @@ class DuckDBEngine(Engine):
             self.execute("SET enable_progress_bar = false")
         elif self.in_transaction():
             # A mistyped column must not cost the caller their transaction.
-            self._policy("SYNTACTIC_ERRORS_DO_NOT_INVALIDATE")
+            self._set_invalidation_policy("SYNTACTIC_ERRORS_DO_NOT_INVALIDATE")
 
     @classmethod
     def open(cls, db: str | os.PathLike[str] | None, read_only: bool, create: bool) -> "DuckDBEngine":
@@ -73,28 +76,21 @@ class DuckDBEngine(Engine):
             raise explain_opening(error, str(db)) from error
         return cls(connection, borrowed=False, new_file=path if is_new else None)
 
-    def fetch(self, select: str, values: Sequence[Any] = ()) -> Fetched:
-        def call() -> Fetched:
-            result = self.connection.execute(select, list(values) or None)
-            return Fetched([column[0] for column in result.description or ()], result.fetchall())
+    def fetch(self, query: Query) -> Fetched:
+        return self._fetch(query.sql, query.values)
 
-        try:
-            return self._worker.run(call)
-        except duckdb.Error as error:
-            raise explain(error) from error
+    def execute(self, sql: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+        return self._fetch(sql, values).rows
 
-    def execute(self, sql: str, values: Sequence[Any] = ()) -> list[Row]:
-        return self.fetch(sql, values).rows
-
-    def materialize(self, name: str, select: str, values: Sequence[Any] = ()) -> int:
-        return int(self.execute(f"CREATE TEMP TABLE {name} AS\n{select}", values)[0][0])
+    def materialize(self, name: str, query: Query) -> int:
+        ((rows,),) = self.execute(f"CREATE TEMP TABLE {name} AS\n{query.sql}", query.values)
+        return int(rows)
 
     def drop(self, names: Sequence[str]) -> None:
         if names:
             self.execute(";".join(f"DROP TABLE IF EXISTS temp.main.{name}" for name in names))
 
     def register(self, name: str, frame: Any) -> None:
-        """Make a data frame readable under `name` until the engine closes."""
         try:
             self.connection.register(name, frame)
         except (duckdb.Error, TypeError) as error:
@@ -104,28 +100,51 @@ class DuckDBEngine(Engine):
             ) from error
         self._registered.append(name)
 
-    def columns(self, relation: str) -> dict[str, str]:
-        return {row[0]: row[1] for row in self.execute(f"DESCRIBE SELECT * FROM {relation} AS described")}
+    def create_table(self, schema: str, name: str, query: Query, replace: bool) -> int:
+        create = "CREATE OR REPLACE" if replace else "CREATE"
+        with self.snapshot():
+            ((rows,),) = self.execute(
+                f"CREATE SCHEMA IF NOT EXISTS {quote(self._database, schema)};"
+                f"{create} TABLE {self.table(schema, name)} AS {query.sql}"
+            )
+        return int(rows)
 
-    def tables(self) -> list[tuple[tuple[str, ...], bool]]:
+    def write_file(self, query: Query, path: Path, copy_options: str) -> None:
+        self.execute(f"COPY (\n{query.sql}\n) TO {literal(str(path))} ({copy_options})")
+
+    def lazy_relation(self, query: Query) -> DuckDBPyRelation:
+        return self.connection.sql(query.sql)
+
+    def columns(self, query: Query) -> dict[str, str]:
+        return {name: type_name for name, type_name, *_ in self.execute(f"DESCRIBE {query.sql}")}
+
+    def user_tables(self) -> list[UserTable]:
         found = self.execute(
             f"""SELECT database_name, schema_name, name, is_view,
                        database_name = 'temp' OR (database_name = $1 AND schema_name = current_schema())
                 FROM {RELATIONS} WHERE NOT starts_with(coalesce(comment, ''), $2) ORDER BY ALL""",
             [self._database, OWNER_MARK],
         )
-        return [((row[2],) if row[4] else row[:3], row[3]) for row in found]
+        return [
+            UserTable((name,) if is_on_path else (database, schema, name), is_stable=not is_view)
+            for database, schema, name, is_view, is_on_path in found
+        ]
+
+    def files_in_use(self) -> tuple[list[str], list[str]]:
+        paths = self.execute("SELECT path FROM duckdb_databases() WHERE path IS NOT NULL")
+        views = self.execute("SELECT sql FROM duckdb_views() WHERE NOT internal")
+        return [path for (path,) in paths], [sql for (sql,) in views]
 
     def comments(self, schema: str) -> dict[str, str]:
         return {name: comment or "" for name, comment, _ in self._in_schema(schema)}
 
-    def reference(self, schema: str, name: str) -> str:
+    def table(self, schema: str, name: str) -> External:
         # Three parts, because a schema may be named like the file.
-        return quote(self._database, schema, name)
+        return External(quote(self._database, schema, name))
 
-    def sibling(self, schema: str, name: str) -> str:
+    def table_in_view(self, schema: str, name: str) -> External:
         # A view looks in its own schema first, under whatever name the file is attached.
-        return quote(name)
+        return External(quote(name))
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -144,9 +163,9 @@ class DuckDBEngine(Engine):
     def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
         with self.snapshot():
             names = [table.name for table in tables]
-            replaced = set(self.owned(schema, names)) & {*names, *obsolete}
+            replaced = set(self.prepare_to_publish(schema, names)) & {*names, *obsolete}
             drops = [
-                f"DROP {'VIEW' if is_view else 'TABLE'} {self.reference(schema, name)}"
+                f"DROP {'VIEW' if is_view else 'TABLE'} {self.table(schema, name)}"
                 for name, _, is_view in self._in_schema(schema)
                 if name in replaced
             ]
@@ -163,30 +182,33 @@ class DuckDBEngine(Engine):
         with changed(self.connection, _MINING_SETTINGS | given, needed=bool(given)):
             yield
 
-    def array_grouping(self, key_bits: int, rows: int) -> AbstractContextManager[None] | None:
+    def can_group_in_array(self, key_bits: int, rows: int) -> bool:
+        if key_bits > _MOST_ARRAY_BITS:
+            return False
         # Every thread fills an array of its own, outside the memory limit.
-        cells = 2**key_bits * self.execute("SELECT current_setting('threads')")[0][0]
-        if key_bits > 24 or rows < 2 * cells or cells * 9 > self.memory_bytes() / 3:
-            return None
+        ((threads,),) = self.execute("SELECT current_setting('threads')")
+        cells = 2**key_bits * threads
+        return bool(rows >= 2 * cells and cells * _BYTES_PER_CELL <= self.memory_per_statement() / 3)
+
+    def grouping_in_array(self, key_bits: int) -> AbstractContextManager[None]:
         return changed(self.connection, {"perfect_ht_threshold": key_bits}, needed=False)
 
-    def plans_as_written(self) -> AbstractContextManager[None]:
+    def joins_as_written(self) -> AbstractContextManager[None]:
         return changed(self.connection, {"disabled_optimizers": _NEEDLESS_OPTIMIZERS}, needed=False)
 
-    def memory_bytes(self) -> int:
+    def memory_per_statement(self) -> int:
         ((limit,),) = self.execute("SELECT try(parse_formatted_bytes(current_setting('memory_limit')))")
         return int(limit or sys.maxsize)  # no limit at all reads back in a unit that does not parse
 
-    def copy_to(self, local: DuckDBPyConnection, name: str, select: str) -> None:
+    def copy_to(self, receiver: InProcessEngine, name: str, query: Query) -> None:
         # Arrow has no UUID or 128-bit integer, so the types are put back on arrival.
-        types = self.columns(f"({select})")
         casts = ", ".join(
-            f"CAST({quote(column)} AS {kind}) AS {quote(column)}" for column, kind in types.items()
+            f"CAST({quote(column)} AS {type_name}) AS {quote(column)}"
+            for column, type_name in self.columns(query).items()
         )
-        receiver = DuckDBEngine(local)
-        with changed(self.connection, {"arrow_lossless_conversion": True}), receiver:
-            receiver.register("arriving", _ArrowStream(self.connection, select))
-            receiver.execute(f"CREATE TABLE {quote(name)} AS SELECT {casts} FROM arriving")
+        with changed(self.connection, {"arrow_lossless_conversion": True}):
+            receiver.register("arriving", _ArrowStream(self.connection, query.sql))
+            receiver.execute(f"CREATE TABLE {name} AS SELECT {casts} FROM arriving")
 
     def close(self, failed: bool) -> None:
         if self._borrowed:
@@ -194,7 +216,9 @@ class DuckDBEngine(Engine):
                 for name in self._registered:
                     self.connection.unregister(name)
                 if self.in_transaction():
-                    self._policy(setting(self.connection, "default_transaction_invalidation_policy"))
+                    self._set_invalidation_policy(
+                        setting(self.connection, "default_transaction_invalidation_policy")
+                    )
             return
         self._closing.close()
         self.connection.close()
@@ -202,11 +226,21 @@ class DuckDBEngine(Engine):
             for leftover in (self._new_file, Path(f"{self._new_file}.wal")):
                 leftover.unlink(missing_ok=True)
 
+    def _fetch(self, sql: str, values: Sequence[Any]) -> Fetched:
+        def call() -> Fetched:
+            result = self.connection.execute(sql, list(values) or None)
+            return Fetched([column[0] for column in result.description or ()], result.fetchall())
+
+        try:
+            return self._worker.run(call)
+        except duckdb.Error as error:
+            raise explain(error) from error
+
     @cached_property
     def _database(self) -> str:
         return str(self.execute("SELECT current_database()")[0][0])
 
-    def _in_schema(self, schema: str) -> list[Row]:
+    def _in_schema(self, schema: str) -> list[tuple[Any, ...]]:
         return self.execute(
             f"""SELECT name, comment, is_view FROM {RELATIONS}
                 WHERE database_name = $1 AND schema_name = $2 COLLATE nocase""",
@@ -216,7 +250,7 @@ class DuckDBEngine(Engine):
     def in_transaction(self) -> bool:
         return self.execute("SELECT txid_current()") == self.execute("SELECT txid_current()")
 
-    def _policy(self, policy: str) -> None:
+    def _set_invalidation_policy(self, policy: str) -> None:
         if not self._is_locked:
             self.execute(f"SET current_transaction_invalidation_policy = {literal(policy)}")
 

@@ -1,2 +1,0 @@
--- The rows as they are.
-SELECT * FROM {{ relation }} AS original

@@ -1,0 +1,1 @@
+"""DuckDB, on a file, in memory, or on the connection of the caller."""
