@@ -1,8 +1,8 @@
 {# Pieces of SQL that several steps share. #}
 
 {# The set of codes in a table's column, as a bit string that `holds` tests in constant time. #}
-{% macro code_set(table, column, highest) -%}
-(SELECT BITSTRING_AGG({{ column }}, 0, {{ highest }}) FROM {{ table }} AS members)
+{% macro code_set(table, column, highest_code) -%}
+(SELECT BITSTRING_AGG({{ column }}, 0, {{ highest_code }}) FROM {{ table }} AS members)
 {%- endmacro %}
 
 {% macro holds(set, code) -%}
@@ -36,7 +36,7 @@ CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
     / ({{ total }} + {{ z }} * {{ z }})
 {%- endmacro %}
 
-{# The lift that a rule is sure of. Ranking by it means that a lucky few baskets do not lead. #}
+{# The lift at the low end of the confidence interval, so that a lucky few baskets do not rank first. #}
 {% macro strength(lift) -%}
 {{ wilson("count", "antecedent_count", "-") }} * antecedent_count / count * ({{ lift }})
 {%- endmacro %}
@@ -47,6 +47,6 @@ CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
 {%- endmacro %}
 
 {# A stored rule as text. Only where there are labels is it stored. #}
-{% macro rule_text(labelled) -%}
-{% if labelled %}caption{% else %}'{' || ARRAY_TO_STRING(antecedent, ', ') || '} => {' || ARRAY_TO_STRING(consequent, ', ') || '}'{% endif %}
+{% macro rule_text() -%}
+{% if has_labels %}caption{% else %}'{' || ARRAY_TO_STRING(antecedent, ', ') || '} => {' || ARRAY_TO_STRING(consequent, ', ') || '}'{% endif %}
 {%- endmacro %}

@@ -1,7 +1,7 @@
 {# Ways to write the same thing that suit one engine. These are the plain ones. #}
 
-{# A work table whose rows each cause much work. #}
-{% macro spread(table) -%}
+{# Reads a work table on all threads, for a step in which each of its rows causes much work. #}
+{% macro in_parallel(table) -%}
 {{ table }}
 {%- endmacro %}
 

@@ -3,49 +3,39 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sqlminer.commands import COMMANDS
 from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
 from sqlminer.version import __version__
 
 if TYPE_CHECKING:
-    from sqlminer.api.bundles import bundles as bundles
-    from sqlminer.api.evaluate import evaluate as evaluate
-    from sqlminer.api.export import export as export
-    from sqlminer.api.load import load as load
-    from sqlminer.api.mine import mine as mine
-    from sqlminer.api.profile import profile as profile
-    from sqlminer.api.recommend import recommend as recommend
-    from sqlminer.api.recommend import recommend_carts as recommend_carts
-    from sqlminer.api.report import report as report
-    from sqlminer.api.result import Result as Result
-    from sqlminer.api.rules import rule_baskets as rule_baskets
-    from sqlminer.api.rules import rules as rules
+    from sqlminer.commands.bundles import bundles as bundles
+    from sqlminer.commands.evaluate import evaluate as evaluate
+    from sqlminer.commands.export import export as export
+    from sqlminer.commands.load import load as load
+    from sqlminer.commands.profile import profile as profile
+    from sqlminer.commands.recommend import recommend as recommend
+    from sqlminer.commands.recommend import recommend_carts as recommend_carts
+    from sqlminer.commands.report import report as report
+    from sqlminer.commands.result import Result as Result
+    from sqlminer.commands.rules import rule_baskets as rule_baskets
+    from sqlminer.commands.rules import rules as rules
+    from sqlminer.commands.run import mine as mine
     from sqlminer.session import Progress as Progress
 
 # Imported on first use, so that each command pays only for itself at start-up.
-_HOMES = {
-    "mine": "api.mine",
-    "load": "api.load",
-    "Result": "api.result",
-    "rules": "api.rules",
-    "rule_baskets": "api.rules",
-    "profile": "api.profile",
-    "evaluate": "api.evaluate",
-    "bundles": "api.bundles",
-    "recommend": "api.recommend",
-    "recommend_carts": "api.recommend",
-    "export": "api.export",
-    "report": "api.report",
-    "Progress": "session",
+_MODULES = {
+    function: f"commands.{module}" for module, functions in COMMANDS.items() for function in functions
 }
+_MODULES |= {"Result": "commands.result", "Progress": "session"}
 
 __all__ = ["InputError", "LimitError", "QueryError", "SqlminerError", "__version__"]
-__all__ += list(_HOMES)
+__all__ += list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'sqlminer' has no attribute {name!r}")
-    return getattr(import_module(f"sqlminer.{_HOMES[name]}"), name)
+    return getattr(import_module(f"sqlminer.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,16 +1,15 @@
-"""The options of a run, declared once for the API, the command line and job files."""
+"""The options of a run, declared once for Python, the command line and job files."""
 
 import json
-import os
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
+from sqlminer import checks
+from sqlminer.checks import Check, as_text, name_or_frame, one_of, whole_number
 from sqlminer.errors import InputError
-from sqlminer.names import listing, suggestion
-from sqlminer.thresholds import exact
+from sqlminer.names import suggestion
 
 DEFAULT_SCHEMA = "mining"
 DEFAULT_TOP = 1000
@@ -20,100 +19,65 @@ LAYOUTS = ("transaction", "list", "onehot", "attributes")
 STRATEGIES = ("apriori", "partition", "sample", "dynamic")
 EXCLUSIVE = (("source", "query"), ("roll_up", "group"), ("sample", "strategy"))
 
-# Checks a value given under a flag's name and returns it in its one normal form.
-Reader = Callable[[Any, str], Any]
+# The headings of --help.
+SOURCE, LINES, MINING, RESOURCES, OUTPUT = "Source", "Order lines", "Mining", "Resources", "Output"
 
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def text(value: Any, option: str) -> str:
-    if isinstance(value, os.PathLike):
-        value = os.fspath(value)
-    if not isinstance(value, str) or not value or re.search("[\0\ud800-\udfff]", value):
-        raise InputError(f"{option} needs a non-empty text, not {value!r}.")
-    return value
+@dataclass(frozen=True)
+class Option:
+    """How an option is checked, and how --help shows it."""
+
+    metavar: str
+    help: str
+    check: Check = checks.text
+    is_repeatable: bool = False
+    section: str | None = None
+
+    def checked(self, value: Any, flag: str) -> Any:
+        return checks.each(self.check, value, flag) if self.is_repeatable else self.check(value, flag)
 
 
-def whole_number(value: Any, option: str) -> int:
-    if not re.fullmatch(r"\d{1,18}", str(value).strip()) or int(value) < 1:
-        raise InputError(f"{option} must be a whole number of 1 or more, not {value!r}.")
-    return int(value)
-
-
-def item_name(value: Any, option: str) -> str:
-    return text(str(value), option)
-
-
-def require_known(given: Iterable[str], known: Collection[str], command: str) -> None:
-    if foreign := [name for name in given if name not in known]:
-        raise InputError(f"{command} takes no option {listing(foreign)}. It takes: {listing(known, 30)}.")
-
-
-def repeated(read: Reader) -> Reader:
-    def read_all(values: Any, option: str) -> tuple[Any, ...]:
-        several = isinstance(values, Iterable) and not isinstance(values, str)
-        return tuple(dict.fromkeys(read(value, option) for value in (values if several else [values])))
-
-    return read_all
-
-
-def one_of(choices: Iterable[str]) -> Reader:
-    def read(value: Any, option: str) -> str:
-        if value not in list(choices):
-            raise InputError(f"{option} must be one of {', '.join(choices)}, not {value!r}.")
-        return str(value)
-
-    return read
-
-
-def _share(value: Any, option: str) -> Fraction:
-    share = exact(value, option)
-    may_be_zero = option == "--min-confidence"
-    if 0 < share <= 1 or (may_be_zero and share == 0):
-        return share
-    readings = [f"{value}%"] if 1 < share <= 100 and "%" not in str(value) else []
-    if option == "--min-support" and share > 1 and share.denominator == 1:
-        readings.append(f"--min-count {share}")
-    step = f"Did you mean {' or '.join(readings)}?" if readings else "Give a share such as 0.05 or 5%."
-    lowest = "at least 0" if may_be_zero else "above 0"
-    raise InputError(f"{option} must be {lowest} and at most 1, not {value}. {step}")
-
-
-def _lift(value: Any, option: str) -> Fraction:
-    lift = exact(value, option)
-    if lift < 0 or max(lift.as_integer_ratio()) > 10**18:
-        raise InputError(f"{option} must be 0 or more, with at most 18 digits, not {value}. Try 1.2.")
-    return lift
-
-
-def _size(value: Any, option: str) -> str:
-    if not re.fullmatch(r"\d{1,9}(\.\d+)? ?[KMGT]i?B", str(value), re.IGNORECASE):
-        raise InputError(f"{option} must be a size such as 500MB or 2GB, not {value!r}.")
-    return str(value)
-
-
-def _table(value: Any, option: str) -> Any:
-    return text(value, option) if isinstance(value, str | os.PathLike) else value
-
-
-def _option(section: str, metavar: str, help: str, read: Reader = text, default: Any = None) -> Any:
+def _option(section: str, metavar: str, help: str, check: Check = checks.text, default: Any = None) -> Any:
     """Declare an option. A default of `()` makes it repeatable."""
-    read = repeated(read) if default == () else read
-    metadata = {"section": section, "metavar": metavar, "help": help, "read": read}
-    return field(default=default, metadata=metadata)
-
-
-SOURCE, LINES, MINING, RESOURCES, OUTPUT = "Source", "Order lines", "Mining", "Resources", "Output"
+    return field(default=default, metadata={"option": Option(metavar, help, check, default == (), section)})
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Options:
-    """Checked options. Build them with `Options.read`."""
+class _Group:
+    @classmethod
+    def declared(cls) -> dict[str, Option]:
+        return {member.name: member.metadata["option"] for member in fields(cls)}
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> Self:
+        """This group's options among the given ones. None stands for an option that was not given."""
+        return cls(
+            **{
+                name: option.checked(given[name], flag(name))
+                for name, option in cls.declared().items()
+                if given.get(name) is not None
+            }
+        )
+
+    def as_dict(self) -> dict[str, Any]:
+        """The options that are set, in a form that `checked` takes back. Data frames are left out."""
+        plain = {name: v for name, v in vars(self).items() if isinstance(v, str | int | tuple | Fraction)}
+        return {name: value for name, value in plain.items() if value != ()}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ReadingOptions(_Group):
+    """What the data is, and which of its lines count."""
 
     source: Any = _option(
-        SOURCE, "NAME|FILE", "Table, view, file or glob. Default: transactions, else the only fit.", _table
+        SOURCE,
+        "NAME|FILE",
+        "Table, view, file or glob. Default: transactions, else the only fit.",
+        name_or_frame,
     )
     query: str | None = _option(SOURCE, "SELECT", "A query as the source.")
     basket: tuple[str, ...] = _option(SOURCE, "COL", "Basket id column; repeat if composite.", default=())
@@ -128,7 +92,7 @@ class Options:
     decimal: str | None = _option(SOURCE, ".|,", "The decimal mark. Default: recognised.", one_of((".", ",")))
     item_separator: str | None = _option(SOURCE, "CHAR", "Between the items in a cell. Default: recognised.")
     bins: tuple[str, ...] = _option(
-        SOURCE, "[COL=]N", "Quantile bins for numeric attributes; 0 for none. Default: 3.", item_name, ()
+        SOURCE, "[COL=]N", "Quantile bins for numeric attributes; 0 for none. Default: 3.", as_text, ()
     )
     edges: tuple[str, ...] = _option(
         SOURCE, "COL=A,B", "Cut a numeric attribute at these values.", default=()
@@ -137,64 +101,100 @@ class Options:
     where: str | None = _option(LINES, "EXPR", "Keep the lines where this holds.")
     basket_where: str | None = _option(LINES, "EXPR", "Keep whole baskets where this holds for a line.")
     quantity: str | None = _option(LINES, "COL", "Net this per basket and item; keep positive sums.")
-    exclude: tuple[str, ...] = _option(LINES, "ITEM", "Drop this item's lines; repeatable.", item_name, ())
-    catalog: Any = _option(LINES, "NAME|FILE", "The article master.", _table)
+    exclude: tuple[str, ...] = _option(LINES, "ITEM", "Drop this item's lines; repeatable.", as_text, ())
+    catalog: Any = _option(LINES, "NAME|FILE", "The article master.", name_or_frame)
     label: str | None = _option(LINES, "COL", "Display name, from the source or the catalog.")
     roll_up: str | None = _option(LINES, "COL", "Mine this catalog column in place of the item.")
     group: tuple[str, ...] = _option(LINES, "COL", "Mine items with these groups; repeatable.", default=())
     by: str | None = _option(LINES, "EXPR", "Mine each segment (store, month) with its own basket count.")
     value: str | None = _option(LINES, "EXPR", "A line's money.")
 
-    min_support: Fraction | None = _option(MINING, "S", "Share of baskets: 0.01, 1% or 1/100.", _share)
+
+@dataclass(frozen=True, repr=False, eq=False)
+class MiningOptions(_Group):
+    """Which itemsets and rules are wanted, and how they are searched for."""
+
+    min_support: Fraction | None = _option(
+        MINING, "S", "Share of baskets: 0.01, 1% or 1/100.", checks.support
+    )
     min_count: int | None = _option(MINING, "N", "Number of baskets. The stricter one holds.", whole_number)
     top: int | None = _option(
         MINING, "N", "Use the highest count that gives N rules. Without a threshold: 1000.", whole_number
     )
-    min_confidence: Fraction = _option(MINING, "C", "Default: 0.5.", _share, Fraction(1, 2))
-    min_lift: Fraction | None = _option(MINING, "L", "Default: none.", _lift)
+    min_confidence: Fraction = _option(MINING, "C", "Default: 0.5.", checks.confidence, Fraction(1, 2))
+    min_lift: Fraction | None = _option(MINING, "L", "Default: none.", checks.lift)
     max_length: int | None = _option(MINING, "K", "Most items in an itemset or rule.", whole_number)
     max_consequent: int | None = _option(MINING, "K", "Most items in a consequent.", whole_number)
-    antecedent: tuple[str, ...] = _option(MINING, "ITEM", "The left side holds one of these.", item_name, ())
-    consequent: tuple[str, ...] = _option(MINING, "ITEM", "The right side holds one of these.", item_name, ())
+    antecedent: tuple[str, ...] = _option(MINING, "ITEM", "The left side holds one of these.", as_text, ())
+    consequent: tuple[str, ...] = _option(MINING, "ITEM", "The right side holds one of these.", as_text, ())
     strategy: str | None = _option(
         MINING, "|".join(STRATEGIES), "How the passes are arranged; same result.", one_of(STRATEGIES)
     )
     parts: int | None = _option(MINING, "N", "Parts for the partition and dynamic strategies.", whole_number)
-    sample: Fraction | None = _option(MINING, "FRACTION", "An approximate preview on this share.", _share)
-
-    threads: int | None = _option(RESOURCES, "N", "Default: the engine's setting.", whole_number)
-    memory_limit: str | None = _option(RESOURCES, "SIZE", "Such as 2GB; the rest spills to disk.", _size)
-    max_itemsets: int = _option(RESOURCES, "N", "Default: 10 million.", whole_number, DEFAULT_MAX_ITEMSETS)
-    max_rules: int = _option(RESOURCES, "N", "Default: 20 million.", whole_number, DEFAULT_MAX_RULES)
-
-    into: str = _option(OUTPUT, "SCHEMA", "The result set's schema. Default: mining.", default=DEFAULT_SCHEMA)
-    cross_sell: int = _option(OUTPUT, "N", "Rows per item in cross_sell. Default: 10.", whole_number, 10)
-    sql_out: str | None = _option(OUTPUT, "FILE", "Also write the run as a SQL script.")
-
-    @classmethod
-    def read(cls, given: Mapping[str, Any]) -> "Options":
-        """Check options by name. None stands for an option that was not given."""
-        readers = {option.name: option.metadata["read"] for option in fields(cls)}
-        values = {}
-        for name, value in given.items():
-            if name not in readers:
-                raise InputError(f"There is no option {name!r}.{suggestion(name, readers)}")
-            if value is not None:
-                values[name] = readers[name](value, flag(name))
-        for first, second in EXCLUSIVE:
-            if values.get(first) is not None and values.get(second):
-                raise InputError(f"{flag(first)} and {flag(second)} exclude each other. Give one of them.")
-        if "parts" in values and values.get("strategy") not in ("partition", "dynamic"):
-            raise InputError("--parts needs --strategy partition or --strategy dynamic.")
-        return cls(**values)
+    sample: Fraction | None = _option(
+        MINING, "FRACTION", "An approximate preview on this share.", checks.share
+    )
 
     @property
     def wanted_rules(self) -> int | None:
         """--top, which is also what a run without any threshold does."""
         return self.top or (None if self.min_support or self.min_count else DEFAULT_TOP)
 
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Resources(_Group):
+    """What a run may use. These never change a result."""
+
+    threads: int | None = _option(RESOURCES, "N", "Default: the engine's setting.", whole_number)
+    memory_limit: str | None = _option(
+        RESOURCES, "SIZE", "Such as 2GB; the rest spills to disk.", checks.memory_size
+    )
+    max_itemsets: int = _option(RESOURCES, "N", "Default: 10 million.", whole_number, DEFAULT_MAX_ITEMSETS)
+    max_rules: int = _option(RESOURCES, "N", "Default: 20 million.", whole_number, DEFAULT_MAX_RULES)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class OutputOptions(_Group):
+    """Where the results go."""
+
+    into: str = _option(OUTPUT, "SCHEMA", "The result set's schema. Default: mining.", default=DEFAULT_SCHEMA)
+    cross_sell: int = _option(OUTPUT, "N", "Rows per item in cross_sell. Default: 10.", whole_number, 10)
+    sql_out: str | None = _option(OUTPUT, "FILE", "Also write the run as a SQL script.")
+
+
+DECLARED = (
+    ReadingOptions.declared() | MiningOptions.declared() | Resources.declared() | OutputOptions.declared()
+)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Options:
+    reading: ReadingOptions
+    mining: MiningOptions
+    resources: Resources
+    output: OutputOptions
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> "Options":
+        """Options by their Python names. None stands for an option that was not given."""
+        for name in given:
+            if name not in DECLARED:
+                raise InputError(f"There is no option {name!r}.{suggestion(name, DECLARED)}")
+        options = cls(
+            ReadingOptions.checked(given),
+            MiningOptions.checked(given),
+            Resources.checked(given),
+            OutputOptions.checked(given),
+        )
+        values = vars(options.reading) | vars(options.mining)
+        for first, second in EXCLUSIVE:
+            if values[first] is not None and values[second]:
+                raise InputError(f"{flag(first)} and {flag(second)} exclude each other. Give one of them.")
+        if options.mining.parts and options.mining.strategy not in ("partition", "dynamic"):
+            raise InputError("--parts needs --strategy partition or --strategy dynamic.")
+        return options
+
     def to_json(self) -> str:
-        """The options that are set, in a form that `read` takes back. Data frames are left out."""
-        values = {option.name: getattr(self, option.name) for option in fields(self)}
-        plain = {k: v for k, v in values.items() if isinstance(v, str | int | tuple | Fraction) and v != ()}
-        return json.dumps(plain, default=str, ensure_ascii=False)
+        groups = (self.reading, self.mining, self.resources, self.output)
+        merged = {name: value for group in groups for name, value in group.as_dict().items()}
+        return json.dumps(merged, default=str, ensure_ascii=False)

@@ -109,8 +109,9 @@ class Session:
         return self.table("values", values, names=list(columns), types=list(columns.values()), rows=len(rows))
 
     def drop(self, *tables: Table) -> None:
-        """Free large work tables before the session ends."""
-        names = [table.sql for table in tables if table.sql in self._work_tables]
+        """Free large work tables, or all those of a union, before the session ends."""
+        stored = [stored for table in tables for stored in select_all(table).work_tables]
+        names = [table.sql for table in stored if table.sql in self._work_tables]
         self.engine.drop(names)
         self._work_tables.difference_update(names)
 

@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 from pathlib import Path
@@ -5,6 +6,32 @@ from pathlib import Path
 import duckdb
 import pytest
 from support import SAMPLES
+
+
+class Ran:
+    """What the session has logged: the name and the SQL of each step."""
+
+    def __init__(self, caplog):
+        self._caplog = caplog
+
+    @property
+    def steps(self):
+        return [record.args[0] for record in self._caplog.records if record.levelno == logging.DEBUG]
+
+    def count(self, text):
+        """The statements that hold this text."""
+        return sum(
+            text in record.args[1] for record in self._caplog.records if record.levelno == logging.DEBUG
+        )
+
+    def clear(self):
+        self._caplog.clear()
+
+
+@pytest.fixture
+def ran(caplog):
+    caplog.set_level(logging.DEBUG, "sqlminer")
+    return Ran(caplog)
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,6 @@ import pytest
 from support import contents, itemsets_of, mined, random_baskets, rules_of, store
 
 import sqlminer
-from sqlminer.mining import baskets as gathering
-from sqlminer.mining import counting, levels
 
 
 def check(baskets, min_count=1, min_support=None, max_length=None, **rule_options):
@@ -50,20 +48,6 @@ def test_basket_counts_around_the_word_and_row_sizes(count):
     check(baskets, min_count=count // 5, max_consequent=1)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_sliced_work_gives_the_same_result(seed, monkeypatch):
-    monkeypatch.setattr(levels, "_CANDIDATES_PER_SLICE", 25)
-    monkeypatch.setattr(gathering, "_BYTES_PER_LINE", 2**26)
-    monkeypatch.setattr(counting, "_BYTES_PER_PAIR", 2**30)
-    check(random_baskets(seed, 50), min_count=5, max_consequent=1)
-
-
-@pytest.mark.parametrize(("seed", "min_count"), [(0, 2), (1, 3), (2, 10), (3, 30), (4, 45)])
-def test_long_baskets_set_aside_are_still_counted(seed, min_count, monkeypatch):
-    monkeypatch.setattr(counting, "_LONG", 4)
-    check(random_baskets(seed, 60), min_count=min_count, max_consequent=1)
-
-
 @pytest.mark.parametrize("seed", range(16))
 def test_top_equals_the_run_at_the_highest_count_that_gives_enough_rules(seed):
     rng = random.Random(seed)
@@ -86,17 +70,6 @@ def test_row_order_threads_and_repeats_change_no_row_or_id():
         "FROM (FROM transactions UNION ALL FROM transactions WHERE item = 'c') ORDER BY hash(item, basket_id)"
     )
     assert contents(sqlminer.mine(connection, query=shuffled, min_count=20, threads=4)) == first
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_transposed_bitmaps_over_several_masks(seed, monkeypatch):
-    monkeypatch.setattr(counting, "_FEWEST_BITS", 0)
-    monkeypatch.setattr(counting, "_BITS_PER_MASK", 0)
-    monkeypatch.setattr(counting, "_PAIRS_PER_SLICE", 100)
-    rng = random.Random(seed)
-    habits = [[str(item) for item in rng.sample(range(220), 4)] for _ in range(90)]
-    baskets = [["all", *rng.choice(habits), *rng.choice(habits)[:2]] for _ in range(900)]
-    check(baskets, min_count=4, max_length=4, max_consequent=1)
 
 
 @pytest.mark.parametrize("seed", range(8))

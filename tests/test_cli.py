@@ -9,8 +9,8 @@ import pytest
 from support import SAMPLES, cli, command, random_baskets, shop_file
 
 import sqlminer
-from sqlminer.analysis import listing
-from sqlminer.cli.app import COMMANDS
+from sqlminer.commands import COMMANDS
+from sqlminer.results.rule_list import best_rules
 from sqlminer.results.stored import open_results
 
 
@@ -52,7 +52,7 @@ def test_the_summary_shows_the_head_of_the_full_list(baskets, tmp_path):
     db = shop_file(tmp_path / "shop.duckdb", random_baskets(1, baskets))
     sqlminer.mine(db, min_count=2)
     with open_results(db, "mining") as stored:
-        best = listing.best_rules(stored, 10)
+        best = best_rules(stored, 10)
     assert [rule["rule_id"] for rule in best] == [rule["rule_id"] for rule in sqlminer.rules(db, limit=10)]
 
 

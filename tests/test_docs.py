@@ -4,15 +4,14 @@ import os
 import re
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import duckdb
 import pytest
 from support import ROOT, SAMPLES
 
-from sqlminer.cli.app import COMMANDS
-from sqlminer.options import Options, flag
+from sqlminer.commands import COMMANDS
+from sqlminer.options import DECLARED, flag
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -65,6 +64,6 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_option_and_page_is_documented():
     manual = "".join(page.read_text() for page in PAGES)
-    expected = [f"`{name}`" for name in COMMANDS] + [f"`{flag(option.name)}" for option in fields(Options)]
+    expected = [f"`{name}`" for name in COMMANDS] + [f"`{flag(name)}" for name in DECLARED]
     assert [name for name in expected if name not in manual] == []
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []

@@ -73,6 +73,11 @@ def test_segments_are_matched_and_missing_ones_are_untested():
     assert found.statuses == {"held": 2, "rose": 0, "fell": 0, "gone": 0, "untested": 2}
 
 
+def test_other_data_needs_only_the_keys(shop):
+    sqlminer.mine(shop, label="name", quantity="quantity", value="price", min_count=50)
+    assert sqlminer.evaluate(shop, query="SELECT order_id, sku FROM order_lines").statuses["held"] > 50
+
+
 def test_evaluate_from_the_command_line(shop):
     cli("run", "--db", shop, "--label", "name", "--where", "day < '2026-05-01'")
     assert "best sellers" in cli("evaluate", "--db", shop, "--where", "day >= '2026-05-01'").stdout

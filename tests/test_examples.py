@@ -9,7 +9,7 @@ import pytest
 from support import SAMPLES, itemsets_of, mined, rule, rules_of, store
 
 import sqlminer
-from sqlminer.thresholds import simplified
+from sqlminer.mining.thresholds import simplified
 
 
 def sample(name, **options):

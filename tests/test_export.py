@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 from support import cli, mined, random_baskets, shop_file, store
 
 import sqlminer
-from sqlminer.files import whole_file
+from sqlminer.output.files import whole_file
 
 FORMULAS = ["=1+1", "@SUM(A1)", "+cmd|x", "-2+A1"]
 NAMES = [*FORMULAS, "a,b", "c;d", 'say "hi"', "it's", "[x]", "two\nlines", "back\\", "Öl 5€", "007", "NULL"]

@@ -16,7 +16,7 @@ from sqlminer.steps.templates import render
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_constraints_keep_exactly_the_rules_asked_for(seed, monkeypatch):
+def test_constraints_keep_exactly_the_rules_asked_for(seed, monkeypatch, ran):
     rng = random.Random(seed)
     baskets = [*random_baskets(seed, 70), "abcdefghi"]
     left, right = rng.choice([(1, 0), (0, 1), (2, 0), (0, 3), (2, 2)])
@@ -30,6 +30,7 @@ def test_constraints_keep_exactly_the_rules_asked_for(seed, monkeypatch):
     monkeypatch.setattr(constraints, "_WORTH_PUSHING", 100)
     pushed = mined(baskets, min_count=6, **sides)
     assert rules_of(pushed) == expected
+    assert "mining/constraints:recounted" in ran.steps
     assert itemsets_of(pushed).items() <= frequent.items()
     flags = oracle.flags(frequent, len(baskets))
     for items, *found in pushed.itemsets.select("items, is_closed, is_maximal, is_generator").fetchall():
@@ -39,7 +40,9 @@ def test_constraints_keep_exactly_the_rules_asked_for(seed, monkeypatch):
     assert contents(top) == contents(mined(baskets, min_count=top.min_count, **sides))
     assert len(top.rules.filter(f"count > {top.min_count}")) < 10
     monkeypatch.setattr(constraints, "_WORTH_PUSHING", 0)
+    ran.clear()
     assert contents(mined(baskets, min_count=6, **sides)) == contents(pushed)
+    assert "mining/constraints:recounted" not in ran.steps
 
 
 def test_an_item_on_both_lists():
@@ -120,8 +123,8 @@ def measures_of(tables):
     stored = f"""(SELECT i AS rule_id, n::BIGINT AS count, a::BIGINT AS antecedent_count,
                          c::BIGINT AS consequent_count, t::BIGINT AS baskets, false AS is_redundant
                   FROM (VALUES {rows}) v(i, n, a, c, t))"""
-    context = {"stored_rules": stored, "segmented": False, "valued": False, "family": len(tables)}
-    return duckdb.sql(render("results/rule_measures", "duckdb", **context)).order("rule_id").df()
+    context = {"stored_rules": stored, "segmented": False, "has_money": False, "rule_count": len(tables)}
+    return duckdb.sql(render("results/views:rule_measures", "duckdb", **context)).order("rule_id").df()
 
 
 @pytest.mark.parametrize("baskets", [6, 50, 1000, 10**5, 10**7])

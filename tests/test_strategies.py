@@ -78,3 +78,5 @@ def test_a_preview_is_close_and_marked_everywhere(tmp_path):
             "SELECT support FROM mining.itemsets WHERE items = ['a', 'b']"
         ).fetchall()
     assert support == pytest.approx(0.5, abs=0.04)
+    for answer in (sqlminer.rules(db), sqlminer.bundles(db), sqlminer.recommend(db, "b")):
+        assert "approximate" in answer.warnings[0]

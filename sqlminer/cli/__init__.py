@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from io import TextIOWrapper
 
-from sqlminer.cli.terminal import say
+from sqlminer.cli.escaping import say
 from sqlminer.errors import SqlminerError
 
 

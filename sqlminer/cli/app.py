@@ -1,15 +1,13 @@
 """Puts the commands together."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from sqlminer.cli.from_functions import command_for
+from sqlminer.commands import COMMANDS
 from sqlminer.version import __version__
-
-# Each is a function in the module of the same name.
-COMMANDS = ("run", "load", "profile", "rules", "bundles", "recommend", "evaluate", "export", "report")
 
 
 def application(named: Sequence[str] = ()) -> typer.Typer:
@@ -17,7 +15,7 @@ def application(named: Sequence[str] = ()) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_program)
     for name in [name for name in named if name in COMMANDS] or COMMANDS:
-        app.command(name)(getattr(import_module(f"sqlminer.cli.{name}"), name))
+        app.command(name)(command_for(name))
     return app
 
 

@@ -1,33 +1,33 @@
-"""Everything that the program prints. Users' text cannot move the cursor or change colours."""
+"""Prints a command's answer, its warnings and its progress."""
 
 import json
 import math
 import os
-import re
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-
-# A heading, the record's key, and a format such as ",.2f". Text columns have the format "".
-Column = tuple[str, str, str]
-
-
-def plain(value: object) -> str:
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(value))
+from sqlminer.cli.escaping import escaped, say
+from sqlminer.commands.answers import Block, Facts, Grid
+from sqlminer.session import Progress
 
 
-def show(*lines: str) -> None:
-    """Print lines of the answer."""
-    _write("\n".join(map(plain, lines)))
+def show(blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        if isinstance(block, Facts):
+            width = max(len(heading) for heading, _ in block.pairs) + 2
+            _write("\n".join(escaped(heading.ljust(width) + text) for heading, text in block.pairs))
+        elif isinstance(block, Grid):
+            _show_grid(block)
+        else:
+            _write(escaped(block))
 
 
-def say(text: str) -> None:
-    """Print progress, a warning or an error."""
-    with suppress(OSError):
-        print("\n".join(map(plain, text.split("\n"))), file=sys.stderr, flush=True)
+def show_progress(progress: Progress) -> None:
+    if progress.size is None:
+        say(f"{progress.stage} ...")
+    else:
+        say(f"level {progress.size}: {progress.frequent:,} frequent of {progress.candidates:,} candidates")
 
 
 def warn(warnings: Sequence[str]) -> None:
@@ -39,47 +39,33 @@ def show_json(document: object) -> None:
     _write(json.dumps(_finite(document), default=str, indent=2))
 
 
-def show_table(records: Sequence[Mapping[str, Any]], columns: Sequence[Column]) -> None:
-    """Print those of the columns that the records have. On a terminal, the last one wraps."""
+def _show_grid(grid: Grid) -> None:
+    """On a terminal, the last column wraps."""
     from shutil import get_terminal_size
 
     from tabulate import tabulate
 
-    if not records:
+    if not grid.rows:
         return
-    columns = [column for column in columns if column[1] in records[0]]
-    rows = [
-        ["" if record[key] is None else plain(format(record[key], spec)) for _, key, spec in columns]
-        for record in records
+    columns = [(heading, key, spec) for heading, key, spec in grid.columns if key in grid.rows[0]]
+    cells = [
+        ["" if row[key] is None else escaped(format(row[key], spec)) for _, key, spec in columns]
+        for row in grid.rows
     ]
     headings = [heading for heading, _, _ in columns]
-    taken = sum(
-        max(len(headings[i]) + 2, *(len(row[i]) for row in rows)) + 2 for i in range(len(columns) - 1)
-    )
-    room = max(30, get_terminal_size().columns - taken - 1) if sys.stdout.isatty() else None
+    widths = [
+        max(len(heading) + 2, *(len(row[i]) for row in cells)) + 2 for i, heading in enumerate(headings)
+    ]
+    last_width = max(30, get_terminal_size().columns - sum(widths[:-1]) - 1)
     _write(
         tabulate(
-            rows,
+            cells,
             headings,
             colalign=["right" if spec else "left" for _, _, spec in columns],
-            maxcolwidths=[None] * (len(columns) - 1) + [room] if room else None,
+            maxcolwidths=[None] * (len(columns) - 1) + [last_width] if sys.stdout.isatty() else None,
             disable_numparse=True,
         )
     )
-
-
-def show_facts(*facts: tuple[str, str]) -> None:
-    """Print headings and their texts in two columns."""
-    width = max(len(heading) for heading, _ in facts) + 2
-    show(*(heading.ljust(width) + text for heading, text in facts))
-
-
-def audit_text(audit: Mapping[str, int]) -> str:
-    return ", ".join(f"{lines:,} {reason.replace('_', ' ')}" for reason, lines in audit.items()) or "none"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _write(text: str) -> None:

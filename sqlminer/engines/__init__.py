@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, connect
 
 from sqlminer.engines.base import Engine
 from sqlminer.engines.duckdb.engine import DuckDBEngine
@@ -44,6 +44,13 @@ def open_engine(db: Any, access: Access) -> Engine:
             "--db looks like a URL, but starts with neither postgresql:// nor sc://. Correct it."
         )
     return DuckDBEngine.open(db, read_only=access == "read", create=access == "create")
+
+
+def connect_in_memory() -> DuckDBPyConnection:
+    """A database that lasts as long as something holds this connection."""
+    connection = connect()
+    connection.execute("SET enable_progress_bar = false")
+    return connection
 
 
 def _is_a(db: object, package: str, name: str) -> bool:

@@ -1,131 +1,112 @@
-"""Counts candidates on the baskets: pairs directly, larger itemsets on bitmaps."""
+"""Where the counts of candidates come from."""
 
-from contextlib import nullcontext
-from math import ceil
+from typing import Protocol
 
-from sqlminer.mining.baskets import slices_for
+from sqlminer.mining.bitmaps import pair_bitmaps, words_per_row
+from sqlminer.mining.lattice import Lattice
+from sqlminer.mining.pairs import count_pairs, reduce_baskets
 from sqlminer.session import Session
-from sqlminer.steps.relations import Relation, Table, union
+from sqlminer.steps.relations import Relation, Table
 
-# Baskets over this length are kept out of the pair count where that is possible and pays.
-_LONG = 300
-_BYTES_PER_PAIR = 100
-_PAIRS_PER_SLICE = 1_000_000
-# Transposing beats setting single bits where the masks are few and full, and repay its longer planning.
-_MOST_MASKS = 6
-_BITS_PER_MASK = 0.6
-_FEWEST_BITS = 700_000
+# On an input as small as a textbook's, setting up bitmaps takes longer than the plain count.
+_FEW_BASKETS, _FEW_ITEMS = 20, 10
 
 
-def count_pairs(session: Session, baskets: Table, items: Table, min_count: int) -> Relation:
-    """The pairs of the given items with at least `min_count` of the baskets, which hold no other items."""
-    pairs, long_pairs, long_baskets, highest = session.first(
-        "baskets/pair_work", baskets=baskets, frequent=items, long=_LONG
-    )
-    longest, set_aside = 0, 0
-    if long_pairs > pairs / 4 and min_count > 1:
-        longest, set_aside = _LONG, min(long_baskets, min_count - 1)
-        if long_baskets > set_aside:
-            (longest,) = session.first("baskets/nth_longest", baskets=baskets, place=min_count)
-        else:
-            pairs -= long_pairs
+class Counter(Protocol):
+    """Both kinds of count have the columns `prefix, sibling, count`."""
 
-    key_bits = 2 * (highest + 2).bit_length()
-    in_array = session.engine.can_group_in_array(key_bits, pairs)
-    distinct = min(pairs, items.rows**2 / 2)
-    # Slices side by side keep each thread's hash table small. One after another, they bound the memory.
-    abreast = 1 if in_array or pairs < _PAIRS_PER_SLICE else min(8, 2 + int(distinct // _PAIRS_PER_SLICE))
-    if not session.engine.gains_from_parallel_slices:
-        abreast = 1
-    slices = abreast * (1 if in_array else slices_for(session, distinct * _BYTES_PER_PAIR))
-    selects = [
-        session.subquery(
-            "itemsets/count_pairs",
-            baskets=baskets,
-            slice=index,
-            slices=slices,
-            highest=highest,
-            array_sized=bool(in_array),
-            longest=longest,
-            min_count=min_count - set_aside,
-        )
-        for index in range(slices)
-    ]
-    with session.engine.grouping_in_array(key_bits) if in_array else nullcontext():
-        counted = union(
-            [
-                session.table("itemsets/pairs", slices=selects[i : i + abreast])
-                for i in range(0, slices, abreast)
-            ]
-        )
-    if not longest:
-        return counted
-    return session.subquery("itemsets/count_long_baskets", pairs=counted, baskets=baskets, longest=longest)
+    def pairs(self, items: Table, min_count: int) -> Relation: ...
+
+    def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
+        """Called once for each level from 3 on, before its first candidates are counted."""
+
+    def count(self, lattice: Lattice, candidates: Table) -> Relation:
+        """The candidates were joined from the lattice's last level."""
+
+    def finish(self) -> None:
+        """Free what the counting has stored."""
 
 
-def pair_bitmaps(
-    session: Session, baskets: Table, pairs: Table, highest: int, fewest: int, words: int
-) -> Table:
-    """Bitmaps of the pairs, over the reduced baskets that hold at least `fewest` of their commoner items."""
-    partners, bits, lines = session.first("itemsets/pair_shape", pairs=pairs)
-    masks = ceil(partners / 64)
-    if masks <= _MOST_MASKS and bits > max(_BITS_PER_MASK * masks * lines, _FEWEST_BITS):
-        holders = session.table("baskets/numbered", baskets=baskets, fewest=fewest)
-        step = "itemsets/pair_words_transposed"
-    else:
-        holders = session.table(
-            "itemsets/pair_baskets", baskets=baskets, pairs=pairs, highest=highest, fewest=fewest
-        )
-        step = "itemsets/pair_words"
-    pair_words = session.subquery(step, baskets=holders, pairs=pairs, masks=masks, fewest=fewest)
-    bitmaps = session.table("itemsets/pair_bitmaps", pair_words=pair_words, words=words)
-    session.drop(holders)
-    return bitmaps
+def counter_for(session: Session, baskets: Table, highest_code: int) -> Counter:
+    if baskets.rows <= _FEW_BASKETS and highest_code <= _FEW_ITEMS:
+        return PlainCounter(session, baskets)
+    return BitmapCounter(session, baskets, highest_code)
 
 
-def words_per_row(baskets_per_bitmap: float) -> int:
-    """Wide rows save join work, until a bitmap's last row is mostly padding."""
-    return next((words for words in (16, 8, 4, 2) if baskets_per_bitmap >= 10 * words**2), 1)
+class PlainCounter:
+    """Joins the candidates with the lines, as a textbook would."""
 
+    _lines: Table
 
-class BasketCounter:
-    """Counts each level on the baskets. `highest` is the highest item code in them."""
-
-    def __init__(self, session: Session, baskets: Table, highest: int) -> None:
-        self._session = session
-        self._all_baskets = self._baskets = baskets
-        self._highest = highest
-        self._bitmaps: Table | None = None
-        self._words = 1
+    def __init__(self, session: Session, baskets: Table) -> None:
+        self._session, self._baskets = session, baskets
 
     def pairs(self, items: Table, min_count: int) -> Relation:
-        if items.rows < 2:
-            return self._session.subquery("itemsets/no_pairs")
-        self._baskets = self._session.table(
-            "baskets/reduce", baskets=self._all_baskets, frequent=items, highest=self._highest
-        )
-        return count_pairs(self._session, self._baskets, items, min_count)
+        self._lines = self._session.table("mining/baskets:lines", baskets=self._baskets, frequent=items)
+        return self._session.subquery("apriori/level_2", lines=self._lines, min_count=min_count)
 
-    def prepare(self, level: Table, baskets_per_candidate: float) -> None:
-        session, below = self._session, self._bitmaps
-        if below is None:
-            self._words = words_per_row(baskets_per_candidate)
-            pairs = session.table("itemsets/joinable_pairs", level=level)
-            self._bitmaps = pair_bitmaps(session, self._baskets, pairs, self._highest, 2, self._words)
-            session.drop(self._baskets)
-        else:
-            self._bitmaps = session.table("itemsets/bitmaps", level=level, bitmaps=below, words=self._words)
-            session.drop(below)
+    def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
+        """The lines serve every level."""
 
-    def count(self, level: Table, candidates: Table, min_count: int) -> Relation:
+    def count(self, lattice: Lattice, candidates: Table) -> Relation:
+        size = len(lattice.levels) + 1
         return self._session.subquery(
-            "itemsets/count",
+            "apriori/count",
             candidates=candidates,
-            bitmaps=self._bitmaps,
-            words=self._words,
-            min_count=min_count,
+            level=lattice.levels[-1],
+            links=lattice.links[size - 1],
+            lines=self._lines,
+            size=size,
+            min_count=lattice.min_counts.lowest,
         )
 
     def finish(self) -> None:
-        held = [self._bitmaps, self._baskets]
-        self._session.drop(*(table for table in held if table and table is not self._all_baskets))
+        """The few lines can stay until the session ends."""
+
+
+class BitmapCounter:
+    """Counts pairs on the baskets, and larger itemsets on bitmaps."""
+
+    _reduced: Table
+    _bitmaps: Table
+    _words: int
+
+    def __init__(self, session: Session, baskets: Table, highest_code: int) -> None:
+        self._session, self._baskets, self._highest_code = session, baskets, highest_code
+        self._stored: list[Table] = []
+
+    def pairs(self, items: Table, min_count: int) -> Relation:
+        if items.rows < 2:
+            return self._session.subquery("apriori/level:no_pairs")
+        self._reduced = self._replace(reduce_baskets(self._session, self._baskets, items, self._highest_code))
+        return count_pairs(self._session, self._reduced, items, min_count)
+
+    def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
+        session, level = self._session, lattice.levels[-1]
+        if len(lattice.levels) == 2:
+            self._words = words_per_row(baskets_per_candidate)
+            pairs = session.table("apriori/tuned/pair_bitmaps:joinable_pairs", level=level)
+            bitmaps = pair_bitmaps(session, self._reduced, pairs, self._highest_code, 2, self._words)
+        else:
+            bitmaps = session.table(
+                "apriori/tuned/count:next_bitmaps", level=level, bitmaps=self._bitmaps, words=self._words
+            )
+        self._bitmaps = self._replace(bitmaps)
+
+    def count(self, lattice: Lattice, candidates: Table) -> Relation:
+        return self._session.subquery(
+            "apriori/tuned/count:candidates",
+            candidates=candidates,
+            bitmaps=self._bitmaps,
+            words=self._words,
+            min_count=lattice.min_counts.lowest,
+        )
+
+    def finish(self) -> None:
+        self._session.drop(*self._stored)
+
+    def _replace(self, table: Table) -> Table:
+        """Each table is made from the one before, which is then of no more use."""
+        self.finish()
+        self._stored = [table]
+        return table

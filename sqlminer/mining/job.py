@@ -1,171 +1,167 @@
 """The mining of one run, from lines to rules."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from fractions import Fraction
-from math import ceil
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from sqlminer.mining.baskets import Census, Coded, Threshold, all_baskets, encode, minimums_for, take_census
+from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, gather
 from sqlminer.mining.constraints import Constraint, find_holding, read_constraints
-from sqlminer.mining.counting import BasketCounter
-from sqlminer.mining.levels import Lattice, Search, find_itemsets, too_many_itemsets
+from sqlminer.mining.counting import counter_for
+from sqlminer.mining.lattice import Lattice
+from sqlminer.mining.levels import AfterLevel, Search, find_itemsets
+from sqlminer.mining.limits import too_many_itemsets, too_many_rules
 from sqlminer.mining.money import revenue
-from sqlminer.mining.rules import RuleFilter, find_rules, too_many_rules
+from sqlminer.mining.rules import RuleFilter, find_rules
 from sqlminer.mining.strategies.dynamic import dynamic
 from sqlminer.mining.strategies.known import Outcome
 from sqlminer.mining.strategies.partition import partition
 from sqlminer.mining.strategies.sample import sample
+from sqlminer.mining.thresholds import Threshold, simplified
 from sqlminer.mining.top import TopSearch
-from sqlminer.options import DEFAULT_MAX_ITEMSETS, DEFAULT_MAX_RULES, Options
+from sqlminer.options import DEFAULT_MAX_ITEMSETS, DEFAULT_MAX_RULES, MiningOptions, Resources
+from sqlminer.reading import Lines
 from sqlminer.session import Progress, Session
-from sqlminer.sources import Lines
 from sqlminer.steps.relations import Relation, Table
-from sqlminer.thresholds import simplified
 
 
 @dataclass(frozen=True)
 class Mined:
-    coded: Coded
-    census: Census
+    """`itemsets` and `rules` are the result. The lattice may hold more, from the way there."""
+
+    coded: CodedLines
+    totals: Totals
     lattice: Lattice
+    passes: float
     itemsets: Table
     rules: Table
-    strategy: str
-    passes: float
-    searched: Relation | None
+    searched: Relation | None = None
     """Under a constraint, the ids of the itemsets whose supersets were searched."""
-    revenue: Table | None
-    fell_short: bool
+    revenue: Table | None = None
+    fell_short: bool = False
     """A run without a threshold stopped above the count that it was after, to stay within the limits."""
 
 
-def mine_lines(session: Session, lines: Lines) -> Mined:
+def mine_lines(session: Session, lines: Lines, options: MiningOptions, resources: Resources) -> Mined:
     session.report(Progress("gathering baskets"))
-    return _Job(session, lines).run()
+    return _Job(session, lines, options, resources).run()
 
 
 class _Job:
-    def __init__(self, session: Session, lines: Lines) -> None:
-        self.session, self.lines, self.options = session, lines, lines.options
-        self.coded = encode(session, lines)
-        most_itemsets, self.most_rules = _headroom(self.options)
-        self.search = Search(session, self.coded, lines.related, self.options.max_length, most_itemsets)
-        self._gathered: tuple[Table, Census] | None = None
-        self._constraints: list[Constraint] | None = None
+    def __init__(self, session: Session, lines: Lines, options: MiningOptions, resources: Resources) -> None:
+        self.session, self.lines, self.options, self.resources = session, lines, options, resources
+        self.coded = encode(session, lines, options.sample)
+        self.search_limits = _search_limits(options, resources)
+        self.search = Search(
+            session, self.coded, lines.related, options.max_length, self.search_limits.max_itemsets
+        )
+        self._constraints: dict[Totals, list[Constraint]] = {}
 
     def run(self) -> Mined:
-        session, options = self.session, self.options
-        threshold, outcome, rules, fell_short = asked_threshold(options), None, None, False
-        if options.wanted_rules:
-            _, census = self._gather()
-            top = TopSearch(session, census, threshold, self._rule_filter(census), options.wanted_rules)
-            threshold, lattice, rules, fell_short = top.run(
-                self._level_by_level, may_fall_short=not options.top
+        session, limits = self.session, self.resources
+        threshold = Threshold.asked_for(self.options, is_segmented=bool(self.coded.segment_names))
+        top = self.options.wanted_rules
+        mined = self._mine_top(threshold, top) if top else self._mine_at(threshold)
+        if constraints := self._constraints_on(mined.totals):
+            searched = session.store(constraints[0].holding(session, mined.itemsets))
+            kept = session.table(
+                "mining/constraints:kept",
+                itemsets=mined.itemsets,
+                links=mined.lattice.all_links,
+                holding=searched,
             )
-            outcome = _plain_outcome(census, lattice)
-        if options.strategy not in (None, "apriori") or outcome is None:
-            outcome, rules = self._by_strategy(threshold), None
-        census, lattice = outcome.census, outcome.lattice
-        itemsets = lattice.itemsets
-        if rules is None:
-            session.report(Progress("deriving rules"))
-            rules = find_rules(session, lattice, self._rule_filter(census))
-        else:
-            lattice.minimums = minimums_for(session, census.sizes, census.baskets, threshold)
-            itemsets = session.table("itemsets/frequent", itemsets=itemsets, minimums=lattice.minimums.table)
-            rules = session.table("rules/of_itemsets", rules=rules, itemsets=itemsets)
+            mined = replace(mined, itemsets=kept, searched=searched)
+        if mined.itemsets.rows > limits.max_itemsets:
+            raise too_many_itemsets(session, mined.lattice, self.coded.segment_names, limits.max_itemsets)
+        if mined.rules.rows > limits.max_rules:
+            raise too_many_rules(limits.max_rules)
+        if self.lines.plan.options.value:
+            mined = replace(mined, revenue=revenue(session, self.coded, mined.itemsets))
+        return mined
 
-        searched = None
-        if constraints := self._read_constraints(census):
-            searched = session.store(constraints[0].holding(session, itemsets))
-            itemsets = session.table(
-                "constraints/kept", itemsets=itemsets, links=lattice.all_links, holding=searched
-            )
-        if itemsets.rows > options.max_itemsets:
-            raise too_many_itemsets(self.search, lattice, options.max_itemsets)
-        if rules.rows > options.max_rules:
-            raise too_many_rules(options.max_rules)
-        money = revenue(session, self.coded, itemsets) if options.value else None
-        strategy = options.strategy or "apriori"
-        return Mined(
-            self.coded,
-            census,
-            lattice,
-            itemsets,
-            rules,
-            strategy,
-            outcome.passes,
-            searched,
-            money,
-            fell_short,
+    def _mine_at(self, threshold: Threshold) -> Mined:
+        totals, lattice, passes = self._by_strategy(threshold)
+        self.session.report(Progress("deriving rules"))
+        rules = find_rules(self.session, lattice, self._rule_filter(totals))
+        return Mined(self.coded, totals, lattice, passes, lattice.itemsets, rules)
+
+    def _mine_top(self, floor: Threshold, top: int) -> Mined:
+        session, totals = self.session, self._totals
+        search = TopSearch(session, totals, floor, self._rule_filter(totals), top)
+        threshold, lattice, rules, fell_short = search.run(
+            self._level_by_level, may_fall_short=not self.options.top
         )
+        if self.options.strategy not in (None, "apriori"):
+            return replace(self._mine_at(threshold), fell_short=fell_short)
+        lattice.min_counts = totals.min_counts(session, threshold)
+        itemsets = session.table(
+            "apriori/level:frequent", itemsets=lattice.itemsets, min_counts=lattice.min_counts.table
+        )
+        rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
+        return Mined(self.coded, totals, lattice, _passes(lattice), itemsets, rules, fell_short=fell_short)
 
     def _by_strategy(self, threshold: Threshold) -> Outcome:
-        if self.options.strategy == "partition":
-            return partition(self.search, threshold, self.options.parts)
-        if self.options.strategy == "dynamic":
-            return dynamic(self.search, threshold, self.options.parts)
-        baskets, census = self._gather()
-        if self.options.strategy == "sample":
-            minimums = minimums_for(self.session, census.sizes, census.baskets, threshold)
-            return sample(self.search, baskets, census, minimums)
-        return _plain_outcome(census, self._level_by_level(threshold))
+        match self.options.strategy:
+            case "partition":
+                return partition(self.search, threshold, self.options.parts)
+            case "dynamic":
+                return dynamic(self.search, threshold, self.options.parts)
+            case "sample":
+                min_counts = self._totals.min_counts(self.session, threshold)
+                return sample(self.search, self._baskets, self._totals, min_counts)
+        lattice = self._level_by_level(threshold)
+        return Outcome(self._totals, lattice, _passes(lattice))
 
-    def _level_by_level(
-        self, threshold: Threshold, after_level: Callable[[Lattice], None] | None = None
-    ) -> Lattice:
-        baskets, census = self._gather()
-        minimums = minimums_for(self.session, census.sizes, census.baskets, threshold)
-        constraints = self._read_constraints(census)
-        if constraints and constraints[0].is_selective(census):
-            return find_holding(self.search, constraints[0], baskets, census, minimums)
-        counter = BasketCounter(self.session, baskets, self.coded.codes.rows)
-        return find_itemsets(self.search, census, minimums, counter, after_level)
+    def _level_by_level(self, threshold: Threshold, after_level: AfterLevel = lambda _: None) -> Lattice:
+        totals = self._totals
+        min_counts, constraints = totals.min_counts(self.session, threshold), self._constraints_on(totals)
+        if constraints and constraints[0].is_selective(totals):
+            return find_holding(self.search, constraints[0], self._baskets, totals, min_counts)
+        counter = counter_for(self.session, self._baskets, self.coded.highest_code)
+        return find_itemsets(self.search, totals, min_counts, counter, after_level)
 
-    def _gather(self) -> tuple[Table, Census]:
-        if self._gathered is None:
-            baskets = all_baskets(self.session, self.coded)
-            self._gathered = baskets, take_census(self.session, self.coded, baskets)
-        return self._gathered
+    @cached_property
+    def _baskets(self) -> Table:
+        """All of them at once, which the partition and dynamic strategies never ask for."""
+        return gather(self.session, self.coded)
 
-    def _read_constraints(self, census: Census) -> list[Constraint]:
-        if self._constraints is None:
-            self._constraints = read_constraints(self.session, self.lines, census)
-        return self._constraints
+    @cached_property
+    def _totals(self) -> Totals:
+        return count_totals(self.session, self.coded, self._baskets)
 
-    def _rule_filter(self, census: Census) -> RuleFilter:
+    def _constraints_on(self, totals: Totals) -> list[Constraint]:
+        if totals not in self._constraints:
+            self._constraints[totals] = read_constraints(
+                self.session, self.options, self.lines.labels, totals
+            )
+        return self._constraints[totals]
+
+    def _rule_filter(self, totals: Totals) -> RuleFilter:
         options = self.options
-        confidence = simplified(options.min_confidence, census.baskets)
-        constraints = self._read_constraints(census)
-        return RuleFilter(confidence, options.min_lift, options.max_consequent, constraints, self.most_rules)
+        return RuleFilter(
+            simplified(options.min_confidence, totals.baskets),
+            options.min_lift,
+            options.max_consequent,
+            self._constraints_on(totals),
+            self.search_limits.max_rules,
+        )
 
 
-def _plain_outcome(census: Census, lattice: Lattice) -> Outcome:
+def _passes(lattice: Lattice) -> int:
     """One pass counts the pairs, and one builds the bitmaps that serve all later levels."""
-    return Outcome(
-        census, lattice, passes=1 + any(work.size > 2 and work.candidates for work in lattice.work)
-    )
+    return 2 if any(cost.size > 2 and cost.candidates for cost in lattice.costs) else 1
 
 
-def asked_threshold(options: Options) -> Threshold:
-    return Threshold(
-        count=max(
-            ceil((options.min_count or 1) * (options.sample or 1)),
-            2 if options.wanted_rules or options.sample else 1,
-        ),
-        support=options.min_support or Fraction(0),
-        protect_tiny_segments=bool(options.by) and not options.min_count,
-    )
-
-
-def _headroom(options: Options) -> tuple[int, int]:
-    """The limits on itemsets and rules on the way. Some runs find more than they keep."""
-    if (
+def _search_limits(options: MiningOptions, resources: Resources) -> Resources:
+    """A search that finds more than it keeps may go up to the default limits, whatever the user's are."""
+    if not (
         options.wanted_rules
         or options.min_lift
         or options.strategy
         or options.antecedent
         or options.consequent
     ):
-        return max(options.max_itemsets, DEFAULT_MAX_ITEMSETS), max(options.max_rules, DEFAULT_MAX_RULES)
-    return options.max_itemsets, options.max_rules
+        return resources
+    return replace(
+        resources,
+        max_itemsets=max(resources.max_itemsets, DEFAULT_MAX_ITEMSETS),
+        max_rules=max(resources.max_rules, DEFAULT_MAX_RULES),
+    )

@@ -2,31 +2,26 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from itertools import accumulate
+from dataclasses import dataclass
 from math import ceil, comb, inf
-from typing import Any, Protocol
 
 from sqlminer.errors import LimitError
-from sqlminer.mining.baskets import Census, Coded, Minimums
+from sqlminer.mining.baskets import CodedLines, Totals
+from sqlminer.mining.counting import Counter
+from sqlminer.mining.lattice import Lattice, LevelCost
+from sqlminer.mining.limits import Forecast, too_many_itemsets
+from sqlminer.mining.thresholds import MinCounts
 from sqlminer.session import Progress, Session
 from sqlminer.steps.relations import Relation, Table, union
 
+# Up to this many candidates, the plain join and prune are as fast as the tuned ones.
+_FEW_CANDIDATES = 20
+_CANDIDATES_WORTH_ALL_THREADS = 100_000
 # A level is joined in slices of this many candidates, which bounds the memory and notices a limit early.
 _CANDIDATES_PER_SLICE = 4_000_000
 
-
-class Counter(Protocol):
-    """Where the counts come from. Both kinds of count have the columns `prefix, sibling, count`."""
-
-    def pairs(self, items: Table, min_count: int) -> Relation: ...
-
-    def prepare(self, level: Table, baskets_per_candidate: float) -> None:
-        """Called once per level, before the first candidates joined from it are counted."""
-
-    def count(self, level: Table, candidates: Table, min_count: int) -> Relation: ...
-
-    def finish(self) -> None: ...
+# Called with each new level from 2 on. It may raise the minimum counts, and thin out that level to match.
+AfterLevel = Callable[[Lattice], None]
 
 
 @dataclass(frozen=True)
@@ -34,200 +29,150 @@ class Search:
     """What stays the same for every search of a run."""
 
     session: Session
-    coded: Coded
+    coded: CodedLines
     related: Table | None
     max_length: int | None
     max_itemsets: int
-    is_rebuilding: bool = False
-    """The counts are looked up, not counted, and may be partial."""
-
-
-@dataclass(frozen=True)
-class Work:
-    """What a level cost. `candidates` were counted; `pruned` were ruled out before that."""
-
-    size: int
-    candidates: int
-    pruned: int
-    seconds: float
-
-
-@dataclass
-class Lattice:
-    """The frequent itemsets. `levels[k - 1]` holds those of k items, and `links[k]` their subsets."""
-
-    minimums: Minimums
-    levels: list[Table] = field(default_factory=list)
-    links: dict[int, Table] = field(default_factory=dict)
-    work: list[Work] = field(default_factory=list)
-
-    @property
-    def itemsets(self) -> Table:
-        return union(self.levels)
-
-    @property
-    def all_links(self) -> Table:
-        return union(list(self.links.values()))
-
-
-def too_many_itemsets(search: Search, lattice: Lattice, limit: int) -> LimitError:
-    where = f"at a minimum count of {lattice.minimums.lowest:,}"
-    if names := search.coded.segment_names:
-        level = next((level for level in reversed(lattice.levels) if level.rows), None)
-        if level:
-            segment, min_count = search.session.first(
-                "itemsets/fullest_segment", level=level, segment_names=names, minimums=lattice.minimums.table
-            )
-            where = f"most of the longest in the segment {segment}, at a minimum count of {min_count:,}"
-    totals = accumulate(level.rows for level in lattice.levels)
-    fitting_size = sum(total <= limit for total in totals)
-    shorter = f", or give --max-length {fitting_size}" if fitting_size >= 2 else ""
-    return LimitError(
-        f"There are more than {limit:,} frequent itemsets, {where}. Raise --min-support or --min-count"
-        f"{shorter}. --max-itemsets lifts the limit."
-    )
+    is_looking_up: bool = False
+    """The counts come from earlier passes, and may be partial."""
 
 
 def find_itemsets(
     search: Search,
-    census: Census,
-    minimums: Minimums,
+    totals: Totals,
+    min_counts: MinCounts,
     counter: Counter,
-    after_level: Callable[[Lattice], None] | None = None,
+    after_level: AfterLevel = lambda _: None,
 ) -> Lattice:
-    """`after_level` may raise the lattice's minimums, and thin out its last level to match."""
-    levels = _Levels(search, Lattice(minimums), counter)
-    levels.add_items(census)
-    levels.add_pairs()
-    found = levels.lattice.levels
-    while found[-1].rows and len(found) < (search.max_length or inf):
-        if after_level:
-            after_level(levels.lattice)
-        if not levels.add_joined():
+    builder = _LevelBuilder(search, Lattice(min_counts), counter)
+    lattice = builder.lattice
+    builder.add_items(totals)
+    builder.add_pairs()
+    while lattice.levels[-1].rows and len(lattice.levels) < (search.max_length or inf):
+        after_level(lattice)
+        if not builder.add_next_level():
             break
     counter.finish()
-    return levels.lattice
+    return lattice
 
 
-class _Levels:
+def frequent_items(session: Session, totals: Totals, min_counts: MinCounts) -> Table:
+    return session.table("apriori/level_1", counts=totals.item_counts, min_counts=min_counts.table)
+
+
+class _LevelBuilder:
     def __init__(self, search: Search, lattice: Lattice, counter: Counter) -> None:
         self.search, self.session, self.lattice, self.counter = search, search.session, lattice, counter
-        self._last_id = search.coded.codes.rows
-        self._found = 0
+        self._last_id = search.coded.highest_code
+        self._itemsets_left = search.max_itemsets
         self._started = time.perf_counter()
 
-    def add_items(self, census: Census) -> None:
-        items = self.session.table(
-            "itemsets/items", counts=census.counts, minimums=self.lattice.minimums.table
-        )
-        self._admit(items)
-        self._close([items], census.counts.rows, 0)
+    def add_items(self, totals: Totals) -> None:
+        items = frequent_items(self.session, totals, self.lattice.min_counts)
+        self._count_towards_limit(items)
+        self.lattice.add(self.session, items)
+        self._record(1, totals.item_counts.rows, 0, items.rows)
 
     def add_pairs(self) -> None:
         """Level 2 is always made, empty if need be, so that later steps have typed tables to read."""
-        items, minimums = self.lattice.levels[0], self.lattice.minimums
+        session, items = self.session, self.lattice.levels[0]
         if items.rows < 2 or self.search.max_length == 1:
-            self._close([self._frequent(self.session.subquery("itemsets/no_pairs"))], 0, 0)
+            self.lattice.add(session, self._frequent(session.subquery("apriori/level:no_pairs")))
             return
         candidates = comb(items.rows, 2)
-        if self.search.coded.segmented:
-            (candidates,) = self.session.first("itemsets/pair_candidates", items=items)
-        self._close([self._frequent(self.counter.pairs(items, minimums.lowest))], candidates, 0)
+        if self.lattice.min_counts.table.rows > 1:
+            candidates = session.row("mining/limits:pair_candidates", level=items)["pairs"]
+        pairs = self._frequent(self.counter.pairs(items, self.lattice.min_counts.lowest))
+        self.lattice.add(session, pairs)
+        if candidates:
+            self._record(2, candidates, 0, pairs.rows)
 
-    def add_joined(self) -> bool:
-        session, levels = self.session, self.lattice.levels
-        level, size = levels[-1], len(levels) + 1
-        outlook = self._outlook(level, size - 1)
-        joined = sum(row[2] for row in outlook)
-        if not joined:
+    def add_next_level(self) -> bool:
+        """Returns whether any candidate was frequent."""
+        lattice, size = self.lattice, len(self.lattice.levels) + 1
+        forecast = self._forecast(lattice.levels[-1], size - 1)
+        if not forecast.candidates:
             return False
-
-        slices = ceil(joined / _CANDIDATES_PER_SLICE)
-        parts: list[Table] = []
+        slices = ceil(forecast.candidates / _CANDIDATES_PER_SLICE)
+        found: list[Table] = []
         counted = 0
         for index in range(slices):
-            candidates = session.table(
-                "itemsets/prune",
-                joined=session.subquery(
-                    "itemsets/join", level=level, slice=index, slices=slices, large=joined > 100_000
-                ),
-                pairs=levels[1],
-                level=level,
-                links=self.lattice.links[size - 1],
-                size=size,
-            )
+            candidates = self._join_and_prune(forecast.candidates, index, slices)
             if candidates.rows:
                 if not counted:
-                    self.counter.prepare(level, sum(row[3] for row in outlook) / joined)
+                    self.counter.prepare(lattice, forecast.baskets_per_candidate)
                 counted += candidates.rows
-                parts.append(
-                    self._frequent(self.counter.count(level, candidates, self.lattice.minimums.lowest))
-                )
+                found.append(self._frequent(self.counter.count(lattice, candidates)))
                 if slices > 1:
-                    self._outlook(parts[-1], size)
+                    self._forecast(found[-1], size)
             if slices > 1:
-                session.drop(candidates)
-        self._close(parts, counted, joined - counted)
-        return len(levels) == size
+                self.session.drop(candidates)
+        frequent = sum(table.rows for table in found)
+        if frequent:
+            lattice.add(self.session, union(found))
+        self._record(size, counted, forecast.candidates - counted, frequent)
+        return frequent > 0
+
+    def _join_and_prune(self, joined_rows: int, index: int, slices: int) -> Table:
+        session, levels = self.session, self.lattice.levels
+        level, links = levels[-1], self.lattice.links[len(levels)]
+        if joined_rows <= _FEW_CANDIDATES and slices == 1:
+            joined = session.subquery("apriori/join", level=level)
+            return session.table("apriori/prune", joined=joined, level=level, links=links)
+        is_large = joined_rows > _CANDIDATES_WORTH_ALL_THREADS
+        joined = session.subquery(
+            "apriori/tuned/join", level=level, slice=index, slices=slices, is_large=is_large
+        )
+        return session.table(
+            "apriori/tuned/prune",
+            joined=joined,
+            pairs=levels[1],
+            level=level,
+            links=links,
+            size=len(levels) + 1,
+        )
 
     def _frequent(self, counted: Relation) -> Table:
         lattice = self.lattice
         table = self.session.table(
-            "itemsets/level",
+            "apriori/level:itemsets",
             counted=counted,
             below=lattice.levels[-1],
             size=len(lattice.levels) + 1,
             last_id=self._last_id,
-            minimums=lattice.minimums.table,
-            min_count=lattice.minimums.lowest,
-            segmented=self.search.coded.segmented,
+            min_counts=lattice.min_counts.table,
+            min_count=lattice.min_counts.lowest,
             related=self.search.related,
-            room=self.search.max_itemsets - self._found,
+            limit=self._itemsets_left,
         )
         self._last_id += table.rows
-        self._admit(table)
+        self._count_towards_limit(table)
         return table
 
-    def _admit(self, itemsets: Table) -> None:
-        self._found += itemsets.rows
-        if self._found > self.search.max_itemsets:
-            raise too_many_itemsets(self.search, self.lattice, self.search.max_itemsets)
+    def _count_towards_limit(self, itemsets: Table) -> None:
+        self._itemsets_left -= itemsets.rows
+        if self._itemsets_left < 0:
+            raise self._too_many()
 
-    def _close(self, parts: list[Table], candidates: int, pruned: int) -> None:
-        lattice, size = self.lattice, len(self.lattice.levels) + 1
-        frequent = sum(part.rows for part in parts)
-        if frequent or size <= 2:
-            level = union(parts)
-            if size > 1:
-                lattice.links[size] = self.session.table(
-                    "itemsets/links",
-                    level=level,
-                    below=lattice.levels[-1],
-                    links=lattice.links.get(size - 1),
-                    size=size,
-                )
-            lattice.levels.append(level)
-        if candidates or pruned or size == 1:
-            now = time.perf_counter()
-            lattice.work.append(Work(size, candidates, pruned, now - self._started))
-            self._started = now
-            if not self.search.is_rebuilding:
-                self.session.report(Progress("level", size, candidates, frequent))
-
-    def _outlook(self, itemsets: Table, size: int) -> list[tuple[Any, ...]]:
-        """What joining these would give. Stops the run if the part that is sure already passes the limit."""
+    def _forecast(self, itemsets: Table, size: int) -> Forecast:
+        """Stops the run if the itemsets that are bound to follow from these already pass the limit."""
         search = self.search
-        outlook = self.session.tuples(
-            "itemsets/outlook",
-            level=itemsets,
-            minimums=self.lattice.minimums.table,
-            thorough=itemsets.rows > search.max_itemsets / 100,
-        )
+        is_near_limit = itemsets.rows > search.max_itemsets / 100
+        forecast = Forecast.of(self.session, itemsets, self.lattice, is_thorough=is_near_limit)
         # Groups rule some combinations out, and partial counts prove nothing.
-        if outlook and not search.related and not search.is_rebuilding:
-            certain, most = self._found, max(sure for sure, *_ in outlook)
-            for added in range(2, min(most, (search.max_length or size + most) - size + 1) + 1):
-                certain += sum(prefixes * comb(sure, added) for sure, prefixes, *_ in outlook)
-                if certain > search.max_itemsets:
-                    raise too_many_itemsets(self.search, self.lattice, self.search.max_itemsets)
-        return outlook
+        is_binding = not search.related and not search.is_looking_up
+        further_levels = search.max_length - size if search.max_length else None
+        if is_binding and forecast.exceeds(self._itemsets_left, further_levels):
+            raise self._too_many()
+        return forecast
+
+    def _too_many(self) -> LimitError:
+        search = self.search
+        return too_many_itemsets(self.session, self.lattice, search.coded.segment_names, search.max_itemsets)
+
+    def _record(self, size: int, candidates: int, pruned: int, frequent: int) -> None:
+        now = time.perf_counter()
+        self.lattice.costs.append(LevelCost(size, candidates, pruned, now - self._started))
+        self._started = now
+        if not self.search.is_looking_up:
+            self.session.report(Progress("level", size, candidates, frequent))

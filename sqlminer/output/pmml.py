@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TextIO
 from xml.sax.saxutils import quoteattr
 
 from sqlminer.errors import InputError
-from sqlminer.output.export import rows_of
 from sqlminer.results.stored import Stored
 from sqlminer.steps.relations import Table
 from sqlminer.version import __version__
@@ -54,11 +54,11 @@ def _quoted(value: object) -> str:
 
 def write_pmml(stored: Stored, segment: Table | None, path: Path) -> None:
     session = stored.session
-    tables = {name: rows_of(stored, name, segment) for name in ("rules", "itemsets", "items")}
-    totals = session.read(rows_of(stored, "segments", segment))[0] if segment else stored.run
-    members = session.tuples("export/pmml_itemsets", **tables)
-    rules = session.tuples("export/pmml_rules", **tables)
-    labels = {key: label for _, _, key, label in members}
+    tables = {name: stored.table(name, segment) for name in ("rules", "itemsets", "items")}
+    (totals,) = session.read(stored.totals(segment))
+    members = session.rows("commands/export:pmml_itemsets", **tables)
+    rules = session.fetch(session.query("commands/export:pmml_rules", **tables))
+    labels = {member["item_key"]: member["label"] for member in members}
     item_ids = {key: number for number, key in enumerate(labels, 1)}
     model = {
         "modelName": f"{stored.schema} {totals['segment']}" if segment else stored.schema,
@@ -68,8 +68,8 @@ def write_pmml(stored: Stored, segment: Table | None, path: Path) -> None:
         "minimumSupport": min(1, totals["min_count"] / max(totals["baskets"], 1)),
         "minimumConfidence": stored.run["min_confidence"],
         "numberOfItems": len(labels),
-        "numberOfItemsets": len({member[0] for member in members}),
-        "numberOfRules": len(rules),
+        "numberOfItemsets": len({member["itemset_id"] for member in members}),
+        "numberOfRules": len(rules.rows),
     }
     with path.open("w", encoding="utf-8") as file:
         xml = _Xml(file)
@@ -86,20 +86,10 @@ def write_pmml(stored: Stored, segment: Table | None, path: Path) -> None:
                 for key, label in labels.items():
                     shown = {} if label == key else {"mappedValue": label}
                     xml.leaf("Item", id=item_ids[key], value=key, **shown)
-                for (itemset_id, support), group in groupby(members, key=lambda member: member[:2]):
-                    keys = [member[2] for member in group]
+                for (itemset_id, support), group in groupby(members, key=itemgetter("itemset_id", "support")):
+                    keys = [member["item_key"] for member in group]
                     with xml.element("Itemset", id=itemset_id, support=support, numberOfItems=len(keys)):
                         for key in keys:
                             xml.leaf("ItemRef", itemRef=item_ids[key])
-                names = (
-                    "id",
-                    "antecedent",
-                    "consequent",
-                    "support",
-                    "confidence",
-                    "lift",
-                    "leverage",
-                    "affinity",
-                )
-                for rule in rules:
-                    xml.leaf("AssociationRule", **dict(zip(names, rule, strict=True)))
+                for rule in rules.rows:
+                    xml.leaf("AssociationRule", **dict(zip(rules.columns, rule, strict=True)))

@@ -1,0 +1,1 @@
+"""The stored tables: what they mean, how a run publishes them, and how commands open them."""

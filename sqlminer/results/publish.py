@@ -1,4 +1,4 @@
-"""Builds the result tables from what was mined, and has the engine replace the earlier ones."""
+"""Builds the result tables from what was mined."""
 
 import time
 from dataclasses import astuple
@@ -6,85 +6,94 @@ from datetime import UTC, datetime
 
 from sqlminer.engines.base import ResultTable
 from sqlminer.mining.job import Mined
-from sqlminer.mining.rules import judge_redundancy
+from sqlminer.mining.rules import find_redundant
 from sqlminer.options import Options
-from sqlminer.results.schema import FORMAT_VERSION, TABLES, VIEWS, described, view_context
+from sqlminer.reading import Lines
+from sqlminer.results.schema import FORMAT_VERSION, TABLES, VIEWS, Extras, described
 from sqlminer.session import Session
-from sqlminer.sources import Lines
-from sqlminer.steps.relations import Table, select_all
+from sqlminer.steps.relations import Query, Table, select_all
 from sqlminer.version import __version__
 
-
-def names_written(options: Options) -> list[str]:
-    later = {"recommendations", "evaluation"} | (set() if options.by else {"segments"})
-    return [name for name in TABLES if name not in later]
+_FROM_OTHER_COMMANDS = ("recommendations", "evaluation")
 
 
-def result_tables(session: Session, lines: Lines, mined: Mined, started: float) -> list[ResultTable]:
-    options, lattice = lines.options, mined.lattice
+def names_written(extras: Extras) -> list[str]:
+    return [
+        name
+        for name in TABLES
+        if name not in _FROM_OTHER_COMMANDS and (name != "segments" or extras.segmented)
+    ]
+
+
+def result_tables(
+    session: Session, options: Options, lines: Lines, mined: Mined, started: float
+) -> list[ResultTable]:
+    extras = Extras.of(options.reading)
+    queries = _stored_tables(session, options, lines, mined)
+    queries["audit"] = select_all(lines.audit)
+    queries["run"] = select_all(_run_row(session, options, lines, mined, started))
+    for name, step in VIEWS.items():
+        queries[name] = session.query(
+            step,
+            stored_rules=session.engine.table_in_view(options.output.into, "stored_rules"),
+            rule_count=mined.rules.rows,
+            offers_per_item=options.output.cross_sell,
+        )
+    return [described(name, queries[name], extras) for name in names_written(extras)]
+
+
+def _stored_tables(session: Session, options: Options, lines: Lines, mined: Mined) -> dict[str, Query]:
+    lattice, segment_names = mined.lattice, mined.coded.segment_names
+    min_counts = lattice.min_counts.table
     numbered = session.table(
-        "results/numbered",
+        "results/tables:numbered",
         itemsets=mined.itemsets,
         links=lattice.all_links,
-        minimums=lattice.minimums.table,
-        max_length=options.max_length,
+        min_counts=min_counts,
+        max_length=options.mining.max_length,
         searched=mined.searched,
     )
     captions = lines.labels and session.table(
-        "results/captions", numbered=numbered, rules=mined.rules, labels=lines.labels
+        "results/tables:captions", numbered=numbered, rules=mined.rules, labels=lines.labels
     )
-    stored = {
-        "numbered": numbered,
-        "rules": mined.rules,
-        "judged": judge_redundancy(session, lattice, mined.rules),
-        "captions": captions,
-        "revenue": mined.revenue,
-        "counts": session.subquery("items/labelled", counts=mined.census.counts, labels=lines.labels),
-        "minimums": lattice.minimums.table,
-        "segment_names": mined.coded.segment_names,
-        "work": session.table_of(
-            {"size": "INTEGER", "candidates": "BIGINT", "pruned": "BIGINT", "seconds": "DOUBLE"},
-            [astuple(work) for work in lattice.work],
+    costs = session.table_of(
+        {"size": "INTEGER", "candidates": "BIGINT", "pruned": "BIGINT", "seconds": "DOUBLE"},
+        [astuple(cost) for cost in lattice.costs],
+    )
+    labelled = session.subquery("items:labelled", counts=mined.totals.item_counts, labels=lines.labels)
+    itemsets = {"numbered": numbered, "revenue": mined.revenue, "segment_names": segment_names}
+    segments = {"min_counts": min_counts, "segment_names": segment_names}
+    return {
+        "stored_rules": session.query(
+            "results/tables:stored_rules",
+            rules=mined.rules,
+            redundancy=find_redundant(session, lattice, mined.rules),
+            captions=captions,
+            **itemsets,
         ),
+        "itemsets": session.query("results/tables:itemsets", **itemsets),
+        "items": session.query("results/tables:items", counts=labelled, **segments),
+        "segments": session.query("results/tables:segments", **segments),
+        "levels": session.query("results/tables:levels", costs=costs, numbered=numbered),
     }
-    copied = {"audit": lines.audit, "run": _run_row(session, lines, mined, started)}
-    optional = {
-        "segment": options.by,
-        "caption": captions,
-        "value": options.value,
-        "missed_value": options.value,
-    }
-    absent = [column for column, reason in optional.items() if not reason]
-    stored_rules = session.engine.table_in_view(options.into, "stored_rules")
-    viewed = view_context(stored_rules, optional.keys() - absent, mined.rules.rows, options.cross_sell)
-    tables = []
-    for name in names_written(options):
-        if name in copied:
-            select = select_all(copied[name])
-        else:
-            select = session.query(f"results/{name}", **(viewed if name in VIEWS else stored))
-        tables.append(described(name, select, name in VIEWS, absent))
-    return tables
 
 
-def _run_row(session: Session, lines: Lines, mined: Mined, started: float) -> Table:
-    options = lines.options
+def _run_row(session: Session, options: Options, lines: Lines, mined: Mined, started: float) -> Table:
     columns = {
         "format_version": ("INTEGER", FORMAT_VERSION),
         "sqlminer_version": ("VARCHAR", __version__),
         "started_at": ("TIMESTAMP", datetime.fromtimestamp(started, UTC).replace(tzinfo=None).isoformat(" ")),
         "seconds": ("DOUBLE", time.time() - started),
         "source": ("VARCHAR", lines.source),
-        "baskets": ("BIGINT", mined.census.baskets),
-        "min_count": ("BIGINT", mined.lattice.minimums.lowest),
-        "min_confidence": ("DOUBLE", float(options.min_confidence)),
+        "baskets": ("BIGINT", mined.totals.baskets),
+        "min_count": ("BIGINT", mined.lattice.min_counts.lowest),
+        "min_confidence": ("DOUBLE", float(options.mining.min_confidence)),
         "options": ("VARCHAR", options.to_json()),
         "itemsets": ("BIGINT", mined.itemsets.rows),
         "rules": ("BIGINT", mined.rules.rows),
-        "strategy": ("VARCHAR", mined.strategy),
+        "strategy": ("VARCHAR", options.mining.strategy or "apriori"),
         "passes": ("DOUBLE", float(mined.passes)),
-        "approximate": ("BOOLEAN", options.sample is not None),
+        "approximate": ("BOOLEAN", options.mining.sample is not None),
     }
-    return session.table_of(
-        {name: kind for name, (kind, _) in columns.items()}, [[v for _, v in columns.values()]]
-    )
+    types = {name: type_name for name, (type_name, _) in columns.items()}
+    return session.table_of(types, [[value for _, value in columns.values()]])

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sqlminer.engines.base import ResultTable
 from sqlminer.errors import InputError
 from sqlminer.options import Options
-from sqlminer.results.schema import OPTIONAL_COLUMNS, TABLES, column_comments
+from sqlminer.reading import Lines
+from sqlminer.results.schema import TABLES, Extras, column_comments
 from sqlminer.session import Session
-from sqlminer.sources import Lines
 from sqlminer.steps.relations import Query, Relation, WorkTable, lineage
 from sqlminer.version import __version__
 
@@ -26,61 +26,55 @@ _OTHER_DATA = (
 )
 
 
-def refuse_frames(options: Options) -> None:
-    if not all(given is None or isinstance(given, str) for given in (options.source, options.catalog)):
-        raise InputError("--sql-out needs data that a SQL client can read, not a data frame. Store it first.")
-
-
 class Replay:
     """Made once the source is read, and from the same snapshot."""
 
-    def __init__(self, session: Session, lines: Lines) -> None:
-        self._session, self._options = session, lines.options
+    def __init__(self, session: Session, lines: Lines, options: Options) -> None:
+        self._session, self._options = session, options
         # What the mining decides on. Money is left out: a sum of floats differs from one run to the next.
         inputs = filter(None, (lines.relation, lines.labels, lines.related))
         self._guards = [self._guard(relation) for relation in inputs]
         queries = [*self._guards, *(table.made_by for table in lineage(self._guards))]
         if any(external.is_private for query in queries for external in query.externals):
             raise InputError(
-                "--sql-out needs data that a SQL client can read, and this file is read through Python. "
-                "Store it with sqlminer load first."
+                "--sql-out needs data that a SQL client can read, not a data frame or a file that Python "
+                "has to rewrite. Store it with sqlminer load first."
             )
 
     def script(self, tables: Sequence[ResultTable]) -> str:
-        engine, into = self._session.engine, self._options.into
+        engine, into = self._session.engine, self._options.output.into
         script = engine.script(into)
         reading = lineage(self._guards)
-        mining = [step for step in lineage(table.query for table in tables) if step not in reading]
+        mining = [made for made in lineage(table.query for table in tables) if made not in reading]
         ours = engine.result_tables(into)
         theirs = [name.lower() for name in engine.comments(into) if name not in ours]
-        replaced = {
-            name: list(column_comments(name, OPTIONAL_COLUMNS)) for name in TABLES if name not in theirs
-        }
+        replaced = {name: list(column_comments(name, Extras())) for name in TABLES if name not in theirs}
 
-        def made(steps: list[WorkTable]) -> list[str]:
-            return [sql for step in steps for sql in script.table(step)]
+        def statements_for(work_tables: list[WorkTable]) -> list[str]:
+            return [sql for table in work_tables for sql in script.table(table)]
 
         sections = {
-            "Read the source": script.begin() + made(reading),
+            "Read the source": script.begin() + statements_for(reading),
             "Stop on other data": [sql for guard in self._guards for sql in script.guard(guard, _OTHER_DATA)],
-            "Mine": made(mining),
+            "Mine": statements_for(mining),
             "Publish": script.publish(tables, replaced),
             "Tidy up": script.end(reading + mining),
         }
         header = _HEADER.format(version=__version__, dialect=engine.dialect, options=self._options.to_json())
         return header + "".join(
-            f"\n\n-- ===== {title} =====\n" + "".join(f"\n{_ended(sql)}\n" for sql in statements)
+            f"\n\n-- ===== {title} =====\n" + "".join(f"\n{_with_semicolon(sql)}\n" for sql in statements)
             for title, statements in sections.items()
         )
 
     def _guard(self, relation: Relation) -> Query:
         session = self._session
         columns = [name for name in session.columns(relation) if name != "value"]
-        n, checksum = session.first("replay/fingerprint", relation=relation, columns=columns)
-        fingerprint = session.subquery("replay/fingerprint", relation=relation, columns=columns)
-        return session.query("replay/changed", fingerprint=fingerprint, n=n, checksum=checksum)
+        fingerprint = session.subquery("results/replay:fingerprint", relation=relation, columns=columns)
+        (today,) = session.read(fingerprint)
+        return session.query("results/replay:changed", fingerprint=fingerprint, **today)
 
 
-def _ended(sql: str) -> str:
+def _with_semicolon(sql: str) -> str:
+    """A comment in the last line would swallow it."""
     sql = sql.rstrip()
     return sql + ("\n;" if "--" in sql.rpartition("\n")[2] else ";")

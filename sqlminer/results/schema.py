@@ -1,14 +1,50 @@
 """What the result tables and their columns mean. These texts are stored as comments."""
 
-from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlminer.engines.base import ResultTable
+from sqlminer.options import ReadingOptions
 from sqlminer.steps.relations import Query
 
 FORMAT_VERSION = 1
-VIEWS = ("rules", "rule_measures", "rule_items", "cross_sell")
-# Only some runs have these.
-OPTIONAL_COLUMNS = ("segment", "caption", "value", "missed_value")
+# The views on `stored_rules`, each with its step.
+VIEWS = {
+    "rules": "results/views:rules",
+    "rule_measures": "results/views:rule_measures",
+    "rule_items": "results/views:rule_items",
+    "cross_sell": "results/views:cross_sell",
+}
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What only some runs have. Every step of a command sees these three variables."""
+
+    segmented: bool = False
+    has_labels: bool = False
+    has_money: bool = False
+
+    @classmethod
+    def of(cls, options: ReadingOptions) -> "Extras":
+        return cls(bool(options.by), bool(options.label), bool(options.value))
+
+    def has_column(self, name: str) -> bool:
+        optional = {
+            "segment": self.segmented,
+            "caption": self.has_labels,
+            "value": self.has_money,
+            "missed_value": self.has_money,
+        }
+        return optional.get(name, True)
+
+
+class Description(NamedTuple):
+    comment: str
+    shared_columns: str
+    """Names from `_SHARED`, with spaces between them."""
+    own_columns: dict[str, str]
+
 
 _SHARED = {
     "rule_id": "The rule, as in rules",
@@ -32,15 +68,14 @@ _SHARED = {
     "rank": "1 is the best",
 }
 
-# Each table's comment, its columns from above, and the columns that are its own.
-TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
-    "stored_rules": (
+TABLES = {
+    "stored_rules": Description(
         "the lists and counts behind the views on the rules; query rules instead",
         "rule_id segment antecedent consequent count antecedent_count consequent_count baskets caption value "
         "missed_value is_redundant",
         {},
     ),
-    "rules": (
+    "rules": Description(
         "one row per association rule",
         "segment antecedent consequent rule count antecedent_count consequent_count support confidence lift",
         {
@@ -49,7 +84,7 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
             "conviction": "How much more often the rule would fail by chance; infinity at confidence 1",
         },
     ),
-    "rule_measures": (
+    "rule_measures": Description(
         "further measures of each rule; NULL where one is undefined",
         "rule_id segment is_redundant value missed_value",
         {
@@ -70,12 +105,12 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
             "confidence_high": "Upper end of the 95% Wilson interval for confidence",
         },
     ),
-    "rule_items": (
+    "rule_items": Description(
         "one row per item of a rule",
         "rule_id segment item",
         {"side": "antecedent or consequent"},
     ),
-    "itemsets": (
+    "itemsets": Description(
         "one row per frequent itemset",
         "segment count support value",
         {
@@ -87,18 +122,18 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
             "is_generator": "Every proper subset has a higher count",
         },
     ),
-    "items": (
+    "items": Description(
         "every item seen, frequent or not",
         "segment item support",
         {"label": "The display name", "count": "Baskets that hold the item"},
     ),
-    "cross_sell": (
+    "cross_sell": Description(
         "the best items to offer with each item",
         "segment item rank rule_id confidence lift rule",
         {"recommended": "The item to offer"},
     ),
-    "segments": ("one row per value of --by", "segment baskets min_count", {}),
-    "levels": (
+    "segments": Description("one row per value of --by", "segment baskets min_count", {}),
+    "levels": Description(
         "the work of the search, by itemset size",
         "",
         {
@@ -109,12 +144,12 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
             "seconds": "Time taken",
         },
     ),
-    "audit": (
+    "audit": Description(
         "every input line, under exactly one reason",
         "",
         {"reason": "used, or why the lines were not", "lines": "The number of input lines"},
     ),
-    "run": (
+    "run": Description(
         "one row on how these results came about",
         "baskets",
         {
@@ -133,12 +168,12 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
             "approximate": "True for a preview: all counts are those of the sample",
         },
     ),
-    "recommendations": (
+    "recommendations": Description(
         "items to offer for each cart, from sqlminer recommend",
         "segment rank rule_id confidence lift",
         {"basket": "The cart's id", "item": "The item to offer"},
     ),
-    "evaluation": (
+    "evaluation": Description(
         "the rules recounted on other data, from sqlminer evaluate",
         "rule_id baskets count antecedent_count support confidence lift",
         {
@@ -152,25 +187,11 @@ TABLES: dict[str, tuple[str, str, dict[str, str]]] = {
 }
 
 
-def described(name: str, query: Query, is_view: bool = False, absent: Collection[str] = ()) -> ResultTable:
-    """The table with its comments. `absent` are optional columns that this run does not have."""
-    return ResultTable(name, query, TABLES[name][0], column_comments(name, absent), is_view)
+def described(name: str, query: Query, extras: Extras) -> ResultTable:
+    return ResultTable(name, query, TABLES[name].comment, column_comments(name, extras), name in VIEWS)
 
 
-def column_comments(name: str, absent: Collection[str]) -> dict[str, str]:
-    _, shared, own = TABLES[name]
-    return {column: _SHARED[column] for column in shared.split() if column not in absent} | own
-
-
-def view_context(
-    stored_rules: object, columns: Collection[str], rules: int, cross_sell: int
-) -> dict[str, object]:
-    """What the steps of the VIEWS need, for `stored_rules` with these of the optional columns."""
-    return {
-        "stored_rules": stored_rules,
-        "segmented": "segment" in columns,
-        "labelled": "caption" in columns,
-        "valued": "value" in columns,
-        "family": rules,
-        "most": cross_sell,
-    }
+def column_comments(name: str, extras: Extras) -> dict[str, str]:
+    table = TABLES[name]
+    shared = {column: _SHARED[column] for column in table.shared_columns.split() if extras.has_column(column)}
+    return shared | table.own_columns

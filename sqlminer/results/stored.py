@@ -1,47 +1,44 @@
 """Opens a published result set."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlminer import options
 from sqlminer.engines import Access, open_engine
 from sqlminer.errors import InputError
+from sqlminer.items import require_items
 from sqlminer.names import listing, suggestion
-from sqlminer.results.schema import FORMAT_VERSION, view_context
+from sqlminer.options import Options
+from sqlminer.reading import Plan
+from sqlminer.results.schema import FORMAT_VERSION, VIEWS, Extras, described
 from sqlminer.session import Session
-from sqlminer.steps.relations import External
-
-Record = dict[str, Any]
+from sqlminer.steps.relations import Relation, Table, select_all
 
 
 class Stored:
-    """`names` are the result set's tables, and `run` is the row of its table `run`."""
+    """A result set: the `names` of its tables, the row of its table `run`, and that run's `options`."""
 
     def __init__(self, session: Session, schema: str) -> None:
-        self.session = session
         self.schema = schema
         self.names = session.engine.result_tables(schema)
         if "run" not in self.names:
             raise InputError(
                 f"The schema {schema} holds no results. Mine with sqlminer run, or check --into."
             )
-        (self.run,) = session.read(self.table("run"))
+        (self.run,) = session.read(session.engine.table(schema, "run"))
         if self.run["format_version"] > FORMAT_VERSION:
             raise InputError(
                 f"The results in {schema} have format {self.run['format_version']}, and this sqlminer reads "
                 f"up to {FORMAT_VERSION}. Upgrade sqlminer."
             )
+        self.options = Options.checked(json.loads(self.run["options"]))
+        self.extras = Extras.of(self.options.reading)
+        self.session = session.with_context(**vars(self.extras))
 
     @property
-    def options(self) -> Record:
-        """The run's options, by their Python names."""
-        return dict(json.loads(self.run["options"]))
-
-    @property
-    def segmented(self) -> bool:
-        return "segments" in self.names
+    def plan(self) -> Plan:
+        return Plan(self.options.reading)
 
     @property
     def warnings(self) -> list[str]:
@@ -49,21 +46,70 @@ class Stored:
         preview = "These results are approximate: all counts are those of a sample."
         return [preview] if self.run["approximate"] else []
 
-    def view_context(self, stored_rules: object) -> dict[str, object]:
-        """For making the views anew on a copy or a part of `stored_rules`."""
-        columns = self.session.columns(self.table("stored_rules"))
-        return view_context(stored_rules, columns, self.run["rules"], self.options["cross_sell"])
-
-    def table(self, name: str) -> External:
+    def table(self, name: str, segment: Table | None = None) -> Relation:
+        """A result table, or its rows in a segment from `find_segment`."""
         if name not in self.names:
             raise InputError(
                 f"The results have no table {name}.{suggestion(name, self.names)} "
                 f"They have: {listing(sorted(self.names), 20)}."
             )
-        return self.session.engine.table(self.schema, name)
+        table = self.session.engine.table(self.schema, name)
+        return (
+            self.session.subquery("results/reading:in_segment", table=table, chosen=segment)
+            if segment
+            else table
+        )
+
+    def totals(self, segment: Table | None = None) -> Relation:
+        """`baskets, min_count` of each segment, or of the whole run."""
+        return self.table("segments" if self.extras.segmented else "run", segment)
+
+    def view_on(self, session: Session, name: str, stored_rules: Relation) -> Relation:
+        """One of the VIEWS, on a copy or a part of `stored_rules`."""
+        return session.subquery(
+            VIEWS[name],
+            stored_rules=stored_rules,
+            rule_count=self.run["rules"],
+            offers_per_item=self.options.output.cross_sell,
+            **vars(self.extras),
+        )
+
+    def find_segment(self, name: str | None, is_required: bool = False) -> Table | None:
+        """The segment of this name, as a table of one row. With `is_required`, results with --by need one."""
+        if name is None and not (is_required and self.extras.segmented):
+            return None
+        self.require_segments("--segment")
+        session, segments = self.session, self.table("segments")
+        if (
+            name is not None
+            and (found := session.table("results/reading:segment", [name], segments=segments)).rows
+        ):
+            return found
+        names = [row["name"] for row in session.rows("results/reading:segment_names", segments=segments)]
+        cause = "Each segment has its own rules." if name is None else f"There is no segment {name}."
+        raise InputError(f"{cause} Give --segment with one of: {listing(names)}.")
+
+    def require_segments(self, option: str) -> None:
+        if not self.extras.segmented:
+            raise InputError(f"These results have no segments. Leave out {option}, or mine with --by.")
+
+    def require_money(self) -> None:
+        if not self.extras.has_money:
+            raise InputError("These results hold no money. Mine with --value, or choose another --sort.")
+
+    def find_each_item(self, names: Sequence[str]) -> list[Table]:
+        """For each name that --item gives, the items with that key or label."""
+        return [require_items(self.session, self.table("items"), [name], "--item") for name in names]
+
+    def prepare_to_add(self, name: str) -> None:
+        self.session.engine.prepare_to_publish(self.schema, [name])
+
+    def add(self, name: str, rows: Relation) -> None:
+        """Publish one more result table, or replace it."""
+        self.session.publish(self.schema, [described(name, select_all(rows), self.extras)])
 
 
 @contextmanager
 def open_results(db: Any, into: str, access: Access = "read") -> Iterator[Stored]:
     with open_engine(db, access) as engine, Session(engine) as session:
-        yield Stored(session, options.text(into, "--into"))
+        yield Stored(session, into)

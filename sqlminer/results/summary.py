@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 
-from sqlminer.mining.baskets import LONG_BASKET, SAFE_COUNT, Census
+from sqlminer.mining.baskets import Totals
 from sqlminer.mining.job import Mined
+from sqlminer.mining.thresholds import LONG_BASKET, SAFE_COUNT
 from sqlminer.names import listing
-from sqlminer.options import DEFAULT_TOP
-from sqlminer.results.stored import Record
-from sqlminer.session import Session
-from sqlminer.sources import Lines
+from sqlminer.options import DEFAULT_TOP, Options
+from sqlminer.reading import Lines
+from sqlminer.results.advice import why_no_rules
+from sqlminer.session import Row, Session
 
 _NEARLY_ALL = 0.8
 _ENOUGH_BASKETS = 50
@@ -34,95 +35,79 @@ class Summary:
     approximate: bool
     segments: int | None
     audit: dict[str, int]
-    levels: list[Record]
+    levels: list[Row]
     notes: list[str]
     warnings: list[str]
     hint: str | None
     """What to try when there are no rules."""
 
 
-def summarise(session: Session, lines: Lines, mined: Mined, seconds: float) -> Summary:
-    options, minimums = lines.options, mined.lattice.minimums
-    levels = session.engine.table(options.into, "levels")
+def summarise(session: Session, options: Options, lines: Lines, mined: Mined, seconds: float) -> Summary:
+    mining, min_count = options.mining, mined.lattice.min_counts.lowest
+    levels = session.read(session.engine.table(options.output.into, "levels"))
+    hint = why_no_rules(mining, mined.totals.baskets, min_count, has_pairs=mined.lattice.levels[1].rows > 0)
     return Summary(
         source=lines.source,
-        basket=list(options.basket),
-        item=list(options.item),
-        into=options.into,
-        baskets=mined.census.baskets,
-        min_count=minimums.lowest,
-        min_confidence=float(options.min_confidence),
-        top=options.wanted_rules,
+        basket=list(options.reading.basket),
+        item=list(options.reading.item),
+        into=options.output.into,
+        baskets=mined.totals.baskets,
+        min_count=min_count,
+        min_confidence=float(mining.min_confidence),
+        top=mining.wanted_rules,
         itemsets=mined.itemsets.rows,
         rules=mined.rules.rows,
         seconds=round(seconds, 3),
-        strategy=mined.strategy,
+        strategy=mining.strategy or "apriori",
         passes=mined.passes,
-        approximate=options.sample is not None,
-        segments=mined.census.sizes.rows if options.by else None,
+        approximate=mining.sample is not None,
+        segments=mined.totals.segments.rows if options.reading.by else None,
         audit=lines.audited(session),
-        levels=sorted(session.read(levels), key=lambda level: level["size"]),
+        levels=sorted(levels, key=lambda level: level["size"]),
         notes=lines.notes,
-        warnings=lines.warnings + list(_warnings(session, lines, mined)),
-        hint=None if mined.rules.rows else _hint(lines, mined),
+        warnings=[*lines.warnings, *_warnings(session, options, lines, mined)],
+        hint=None if mined.rules.rows else hint,
     )
 
 
-def everywhere(session: Session, lines: Lines, census: Census) -> dict[str, float]:
-    """The labels and supports of the items that nearly every basket holds."""
-    items = session.subquery("items/labelled", counts=census.counts, labels=lines.labels)
-    rows = session.tuples(
-        "items/everywhere",
-        items=items,
-        segmented=bool(lines.options.by),
-        least=ceil(_NEARLY_ALL * census.baskets),
+def in_nearly_every_basket(session: Session, lines: Lines, totals: Totals) -> dict[str, float]:
+    """The labels and supports of such items."""
+    rows = session.rows(
+        "items:everywhere",
+        items=session.subquery("items:labelled", counts=totals.item_counts, labels=lines.labels),
+        segments=totals.segments.rows,
+        least=ceil(_NEARLY_ALL * totals.baskets),
     )
-    return {label: count / census.baskets for label, count in rows}
+    return {row["label"]: row["baskets"] / totals.baskets for row in rows}
 
 
-def _warnings(session: Session, lines: Lines, mined: Mined) -> Iterator[str]:
-    if raised := mined.lattice.minimums.raised_segments:
+def _warnings(session: Session, options: Options, lines: Lines, mined: Mined) -> Iterator[str]:
+    baskets, min_counts = mined.totals.baskets, mined.lattice.min_counts
+    if min_counts.raised_segments:
         yield (
-            f"In {raised:,} small segments with baskets of over {LONG_BASKET} items, the minimum count was "
-            f"raised to {SAFE_COUNT}; see the table segments. --min-count sets your own floor."
+            f"In {min_counts.raised_segments:,} small segments with baskets of over {LONG_BASKET} items, "
+            f"the minimum count was raised to {SAFE_COUNT}; see the table segments. --min-count sets your "
+            "own floor."
         )
-    if lines.options.by and lines.options.wanted_rules and mined.rules.rows:
-        tables = {"rules": mined.rules, "itemsets": mined.itemsets, "minimums": mined.lattice.minimums.table}
-        (silent,) = session.first("results/silent_baskets", **tables)
-        if silent > mined.census.baskets / 2:
+    if options.reading.by and options.mining.wanted_rules and mined.rules.rows:
+        tables = {"rules": mined.rules, "itemsets": mined.itemsets, "min_counts": min_counts.table}
+        without_rules = session.row("commands/run:baskets_without_rules", **tables)["baskets"]
+        if without_rules > baskets / 2:
             yield (
-                "Small segments set the support for all, and the segments of "
-                f"{silent / mined.census.baskets:.0%} of the baskets have no rule at it. "
-                "Give --min-count, such as 20, to hear from the large ones."
+                f"Small segments set the support for all, and the segments of {without_rules / baskets:.0%} "
+                "of the baskets have no rule at it. Give --min-count, such as 20, to hear from the large "
+                "ones."
             )
     if mined.fell_short:
         yield (
             f"A lower minimum count would pass a limit, so there are fewer than {DEFAULT_TOP:,} rules. Some "
             "baskets share very many items; --max-length lets the count go lower."
         )
-    if share := lines.options.sample:
+    if share := options.mining.sample:
         yield (
             f"This is an approximate preview on {100 * float(share):.4g}% of the baskets. All counts are the "
             "sample's, and rules near a threshold may be missing or extra. Leave out --sample to be exact."
         )
-    if mined.census.baskets >= _ENOUGH_BASKETS and (common := everywhere(session, lines, mined.census)):
+    if baskets >= _ENOUGH_BASKETS and (common := in_nearly_every_basket(session, lines, mined.totals)):
         names = listing(f"{label} ({support:.0%})" for label, support in common.items())
         yield f"In nearly every basket: {names}. Such items fill the rules with noise; --exclude drops one."
-
-
-def _hint(lines: Lines, mined: Mined) -> str:
-    options, lowest = lines.options, mined.lattice.minimums.lowest
-    if not mined.census.baskets:
-        return "The source is empty."
-    if options.max_length == 1:
-        return "A rule needs two items. Raise --max-length."
-    if mined.lattice.levels[1].rows:
-        lift = " or --min-lift" if options.min_lift else ""
-        return f"Some items sell together, but no rule is strong enough. Lower --min-confidence{lift}."
-    if options.antecedent or options.consequent:
-        return f"The items asked for share fewer than {lowest:,} baskets with any other. Lower the threshold."
-    if lowest > 2:
-        return (
-            f"No two items share {lowest:,} baskets. Lower the threshold, or leave it out to have one found."
-        )
-    return "Hardly any items share a basket. Check that --basket names the order and not the line."

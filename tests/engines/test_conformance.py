@@ -6,8 +6,8 @@ from databases import assert_same, mine_both
 from support import SAMPLES, random_baskets, store
 
 import sqlminer
-from sqlminer.analysis.listing import best_rules
-from sqlminer.mining import counting
+from sqlminer.mining import bitmaps
+from sqlminer.results.rule_list import best_rules
 from sqlminer.results.stored import open_results
 
 SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
@@ -34,12 +34,20 @@ def test_nothing_frequent(database, reference):
     assert mine_both(database, reference, min_count=2).rules.types[1] == "BIGINT[]"
 
 
-def test_long_baskets_and_transposed_bitmaps(database, reference, monkeypatch):
-    monkeypatch.setattr(counting, "_FEWEST_BITS", 0)
-    monkeypatch.setattr(counting, "_BITS_PER_MASK", 0)
+def test_the_plain_forms(database, reference, ran):
+    put_baskets([database, reference], ["abcd", "abc", "abd", "ab", "cd", "abcd"])
+    assert mine_both(database, reference, min_count=2).summary.itemsets == 15
+    assert all(ran.count(f"-- {step}. Reads") >= 2 for step in ("LEVEL 2", "JOIN", "PRUNE", "COUNT"))
+
+
+def test_long_baskets_and_transposed_bitmaps(database, reference, monkeypatch, ran):
+    monkeypatch.setattr(bitmaps, "_FEWEST_BITS", 0)
+    monkeypatch.setattr(bitmaps, "_BITS_PER_MASK", 0)
     baskets = [*random_baskets(5, 400, list(range(9))), list(range(400)), list(range(400))]
     put_baskets([database, reference], baskets, "INTEGER")
     assert mine_both(database, reference, min_count=40, max_length=3).summary.levels[2]["frequent"] > 5
+    assert ran.steps.count("apriori/tuned/transposing:baskets") == 2
+    assert ran.count("long_lines AS") == 2
 
 
 def test_order_line_options_together(database, reference):

@@ -28,9 +28,7 @@ def test_replay(database, tmp_path):
     sqlminer.mine(database.db, source="replayed", into="played", sql_out=script, **options)
     expected = tables(database, "played")
     assert len(expected["rules"]) > 5
-    assert all(
-        word in script.read_text() for word in ("unrolled", "JOIN. Reads", "PRUNE. Reads", "COUNT, from")
-    )
+    assert all(word in script.read_text() for word in ("unrolled", "-- JOIN", "-- PRUNE", "-- COUNT"))
 
     database.sql("DROP SCHEMA played CASCADE")
     assert database.play(script) is None
@@ -70,8 +68,9 @@ def test_replay_replaces_only_our_tables(database, tmp_path):
     ids=str,
 )
 def test_replay_of_searches_and_slices(duck, tmp_path, monkeypatch, options):
-    monkeypatch.setattr(levels, "_CANDIDATES_PER_SLICE", 400)
+    monkeypatch.setattr(levels, "_CANDIDATES_PER_SLICE", 150)
     sqlminer.mine(duck.db, **SHOP, sql_out=tmp_path / "run.sql", max_length=3, **options)
+    assert "(a.count + a.last_item) %" in (tmp_path / "run.sql").read_text()
     expected = tables(duck, "mining")
     duck.sql("DROP SCHEMA mining CASCADE")
     duck.sql("CREATE OR REPLACE TABLE order_lines AS FROM order_lines ORDER BY hash(order_id, name)")

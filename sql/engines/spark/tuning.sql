@@ -1,6 +1,6 @@
 {# The ways that suit Spark. #}
 
-{% macro spread(table) -%}
+{% macro in_parallel(table) -%}
 {{ table }}
 {%- endmacro %}
 

@@ -1,22 +1,14 @@
 """Partition (Savasere, Omiecinski and Navathe): what is frequent in the whole is frequent in some part."""
 
 from sqlminer.errors import LimitError
-from sqlminer.mining.baskets import (
-    Census,
-    Minimums,
-    Threshold,
-    gather,
-    minimums_for,
-    share,
-    slices_to_gather,
-    take_census,
-)
-from sqlminer.mining.counting import BasketCounter
-from sqlminer.mining.given import count_given
+from sqlminer.mining.baskets import Totals, count_totals, gather, part_of, slices_to_gather
+from sqlminer.mining.counting import counter_for
 from sqlminer.mining.levels import Search, find_itemsets
-from sqlminer.mining.strategies.known import Outcome, part_minimums, rebuild, to_count
+from sqlminer.mining.recount import recount
+from sqlminer.mining.strategies.known import Outcome, from_known_counts, to_count
+from sqlminer.mining.thresholds import MinCounts, Threshold, min_counts_for
 from sqlminer.session import Progress
-from sqlminer.steps.relations import Relation, Table, union
+from sqlminer.steps.relations import Table, union
 
 # Below this count in a part, chance alone makes a flood of itemsets frequent there.
 _SAFE_PART_COUNT = 20
@@ -24,24 +16,16 @@ _SAFE_PART_COUNT = 20
 
 def partition(search: Search, threshold: Threshold, parts: int | None) -> Outcome:
     session, coded = search.session, search.coded
-    needed = slices_to_gather(session, coded)
-    part_sizes = [
-        session.table(
-            "strategies/part_sizes",
-            lines=share(session, coded.lines, part, needed),
-            segmented=coded.segmented,
-        )
-        for part in range(needed)
-    ]
-    sizes = session.table("strategies/summed_sizes", sizes=union(part_sizes))
-    total, _ = session.first("baskets/totals", sizes=sizes)
-    minimums = minimums_for(session, sizes, total, threshold)
+    slices = slices_to_gather(session, coded)
+    segments = _segment_totals(search, slices, needs_sizes=threshold.protects_tiny_segments)
+    basket_count = session.row("mining/baskets:grand_total", segments=segments)["baskets"]
+    min_counts = min_counts_for(session, segments, basket_count, threshold)
 
-    most = minimums.lowest - 1 if parts else minimums.lowest // _SAFE_PART_COUNT
-    parts = max(1, min(parts or max(needed, 2), most))
+    most_parts = min_counts.lowest - 1 if parts else min_counts.lowest // _SAFE_PART_COUNT
+    parts = max(1, min(parts or max(slices, 2), most_parts))
     while True:
         try:
-            found, part_censuses = _mine_parts(search, minimums, parts)
+            found, part_totals = _mine_parts(search, min_counts, parts)
             break
         except LimitError:
             if parts == 1:
@@ -49,29 +33,43 @@ def partition(search: Search, threshold: Threshold, parts: int | None) -> Outcom
             parts //= 2  # fewer parts have higher thresholds
 
     candidates, counts = to_count(session, found, smallest=2), []
-    for part, part_census in enumerate(part_censuses):
+    for part in range(parts):
         session.report(Progress(f"counting part {part + 1} of {parts}"))
-        slices = gather(session, coded, part, parts)
-        counts.append(count_given(session, candidates, union(slices), part_census, coded.codes.rows))
-        session.drop(*slices)
-    known = session.table("strategies/known", itemsets=candidates, counts=union(counts))
-    item_counts = session.table("strategies/summed_counts", counts=union([c.counts for c in part_censuses]))
-    census = Census(sizes, item_counts, total)
-    pairs = session.subquery("strategies/known_pairs", known=known, codes=coded.codes)
-    # A candidate that no part found frequent needs no count.
-    return Outcome(census, rebuild(search, census, minimums, pairs, known)[0], passes=2)
+        baskets = gather(session, coded, part, parts)
+        counts.append(recount(session, candidates, baskets, part_totals[part], coded.highest_code))
+        session.drop(baskets)
+    known = session.table("mining/strategies:known", itemsets=candidates, counts=union(counts))
+    item_counts = session.table(
+        "mining/strategies:summed_counts", counts=union([each.item_counts for each in part_totals])
+    )
+    totals = Totals(basket_count, segments, item_counts)
+    pairs = session.subquery("mining/strategies:known_pairs", known=known, codes=coded.codes)
+    # A candidate that is left uncounted was frequent in no part.
+    lattice, _ = from_known_counts(search, totals, min_counts, pairs, known)
+    return Outcome(totals, lattice, passes=2)
 
 
-def _mine_parts(search: Search, minimums: Minimums, parts: int) -> tuple[list[Relation], list[Census]]:
+def _segment_totals(search: Search, slices: int, needs_sizes: bool) -> Table:
+    session = search.session
+    sliced = (part_of(session, search.coded.relation, index, slices) for index in range(slices))
+    totals = [
+        session.table("mining/strategies:part_totals", lines=lines, needs_sizes=needs_sizes)
+        for lines in sliced
+    ]
+    return session.table("mining/strategies:summed_totals", segments=union(totals))
+
+
+def _mine_parts(search: Search, min_counts: MinCounts, parts: int) -> tuple[list[Table], list[Totals]]:
     session, coded = search.session, search.coded
-    local = part_minimums(session, minimums, parts, lowered=False)
-    found: list[Relation] = []
-    censuses = []
+    lowered = MinCounts.of(
+        session, session.table("mining/strategies:part_min_counts", min_counts=min_counts.table, parts=parts)
+    )
+    found, totals = [], []
     for part in range(parts):
         session.report(Progress(f"mining part {part + 1} of {parts}"))
-        slices: list[Table] = gather(session, coded, part, parts)
-        censuses.append(take_census(session, coded, union(slices)))
-        counter = BasketCounter(session, union(slices), coded.codes.rows)
-        found.append(find_itemsets(search, censuses[-1], local, counter).itemsets)
-        session.drop(*slices)
-    return found, censuses
+        baskets = gather(session, coded, part, parts)
+        totals.append(count_totals(session, coded, baskets))
+        counter = counter_for(session, baskets, coded.highest_code)
+        found.append(find_itemsets(search, totals[-1], lowered, counter).itemsets)
+        session.drop(baskets)
+    return found, totals

@@ -1,0 +1,92 @@
+{# LEVEL 2, counted from each basket's list of items and not by a self-join of the lines. #}
+{% from "macros" import code_set, holds %}
+{% from "tuning" import in_parallel %}
+
+-- step: reduce
+-- Transaction reduction. Reads the baskets and the frequent items. Returns items: the baskets with
+-- only their frequent items, less those too short to hold a pair.
+SELECT LIST_FILTER(baskets.items, LAMBDA code: {{ holds("frequent.codes", "code") }}) AS items
+FROM {{ baskets }} AS baskets
+CROSS JOIN (SELECT {{ code_set(frequent, "id", highest_code) }} AS codes) AS frequent
+WHERE LEN(baskets.items) >= 2
+
+-- step: cost
+-- Reads the reduced baskets and the frequent items. Returns what counting their pairs would take.
+SELECT
+    CAST(COALESCE(SUM(size * (size - 1)), 0) AS BIGINT) // 2 AS pairs,
+    CAST(COALESCE(SUM(size * (size - 1)) FILTER (WHERE size > {{ long }}), 0) AS BIGINT) // 2 AS pairs_in_long_baskets,
+    COUNT(*) FILTER (WHERE size > {{ long }}) AS long_baskets,
+    (SELECT MAX(id) FROM {{ frequent }} AS frequent) AS highest_code
+FROM (SELECT CAST(LEN(items) AS BIGINT) AS size FROM {{ baskets }} AS baskets) AS sizes
+
+-- step: nth_longest
+-- Reads the baskets. Returns the size of the one at place {{ place }}, longest first.
+SELECT LEN(items) AS size FROM {{ baskets }} AS baskets ORDER BY size DESC LIMIT 1 OFFSET {{ place - 1 }}
+
+-- step: in_hash_table
+-- Reads the reduced baskets. Returns prefix, sibling, count of the frequent pairs{% if slices > 1 %}, slice {{ slice }} of {{ slices }}{% endif %}.
+SELECT prefix, sibling, COUNT(*) AS count
+FROM (
+    SELECT prefix, UNNEST(items) AS sibling
+    FROM (
+        SELECT UNNEST(items) AS prefix, items
+        FROM {{ in_parallel(baskets) if slices == 1 else baskets }} AS baskets
+        WHERE LEN(items) >= 2{{ " AND LEN(items) <= " ~ longest if longest else "" }}
+    ) AS lines
+    {% if slices > 1 %}
+    WHERE prefix % {{ slices }} = {{ slice }}
+    {% endif %}
+) AS pairs
+WHERE sibling < prefix
+GROUP BY prefix, sibling
+HAVING COUNT(*) >= {{ min_count }}
+
+-- step: in_array
+-- Reads the reduced baskets of few frequent items. Returns prefix, sibling, count of the frequent pairs.
+-- The remainders change no code. They show the planner that the keys are small, so that it counts into an array.
+SELECT CAST(prefix_key AS INTEGER) AS prefix, CAST(sibling_key AS INTEGER) AS sibling, count
+FROM (
+    SELECT prefix_key, sibling % CAST({{ highest_code }} AS USMALLINT) AS sibling_key, COUNT(*) AS count
+    FROM (
+        SELECT prefix, prefix_key, UNNEST(items) AS sibling
+        FROM (
+            SELECT prefix, prefix % CAST({{ highest_code + 1 }} AS USMALLINT) AS prefix_key, items
+            FROM (
+                SELECT UNNEST(items) AS prefix, items
+                FROM (
+                    SELECT CAST(items AS USMALLINT[]) AS items
+                    FROM {{ in_parallel(baskets) }} AS baskets
+                    WHERE LEN(items) >= 2{{ " AND LEN(items) <= " ~ longest if longest else "" }}
+                ) AS baskets
+            ) AS lines
+        ) AS keyed
+    ) AS pairs
+    WHERE sibling < prefix
+    GROUP BY 1, 2
+    HAVING COUNT(*) >= {{ min_count }}
+) AS counted
+
+-- step: slices
+-- Returns prefix, sibling, count: the counted pairs of one or more slices.
+{% for slice in slices %}
+SELECT * FROM {{ slice }} AS counted{{ " UNION ALL" if not loop.last else "" }}
+{% endfor %}
+
+-- step: add_long_baskets
+-- Reads the pairs counted without the baskets over {{ longest }} items. Returns them with those added.
+-- There are fewer long baskets than the minimum count, so they cannot make a pair frequent alone, and
+-- only need to be searched for the pairs that came close.
+WITH long_lines AS MATERIALIZED (
+    SELECT basket_no, UNNEST(items) AS code
+    FROM (
+        SELECT ROW_NUMBER() OVER () AS basket_no, items
+        FROM {{ baskets }} AS baskets
+        WHERE LEN(items) > {{ longest }}
+    ) AS long_baskets
+)
+
+SELECT pairs.prefix, pairs.sibling, pairs.count + COUNT(with_sibling.code) AS count
+FROM {{ pairs }} AS pairs
+LEFT JOIN long_lines AS with_prefix ON pairs.prefix = with_prefix.code
+LEFT JOIN long_lines AS with_sibling ON pairs.sibling = with_sibling.code AND with_prefix.basket_no = with_sibling.basket_no
+GROUP BY pairs.prefix, pairs.sibling, pairs.count

@@ -1,0 +1,74 @@
+{# sqlminer rules #}
+{% from "macros" import lift, strength %}
+{% from "segments" import same_segment %}
+
+-- step: list
+-- Reads the rules and their measures. Returns the chosen ones in order, each with the number that match.
+SELECT *, COUNT(*) OVER () AS matching
+FROM (
+    SELECT rules.*, {% for name in measure_names %}measures.{{ name }}, {% endfor %}measures.adjusted_p <= 0.05 AS is_significant
+    FROM {{ rules }} AS rules
+    INNER JOIN {{ measures }} AS measures ON rules.rule_id = measures.rule_id
+) AS rules
+WHERE
+    {{ "TRUE" if redundant_too else "NOT is_redundant" }}
+    {% for chosen in with_items %}
+    AND rule_id IN (
+        SELECT rule_items.rule_id
+        FROM {{ rule_items }} AS rule_items
+        INNER JOIN {{ chosen }} AS chosen ON rule_items.item = chosen.item
+    )
+    {% endfor %}
+    {% if where %}
+    AND {{ where }}
+    {% endif %}
+ORDER BY
+    {% if sort %}
+    {{ sort | quote }} {{ "ASC" if ascending else "DESC" }} NULLS LAST,
+    {% else %}
+    is_redundant, is_significant DESC, LEN(consequent) > 1,
+    -- The consequents take turns, or one habit's many variants would fill the list.
+    ROW_NUMBER() OVER (PARTITION BY is_redundant, consequent ORDER BY {{ strength("lift") }} DESC, rule_id),
+    {% endif %}
+    {{ strength("lift") }} DESC, rule_id
+{% if limit %}
+LIMIT {{ limit }}
+{% endif %}
+
+-- step: leading
+-- Reads the stored rules. Returns the strongest for each of the best {{ most }} consequents. They head
+-- the list above, provided that they are significant, and are found without sorting all rules.
+WITH rated AS MATERIALIZED (
+    SELECT
+        rule_id,
+        consequent[1] AS item,
+        {{ strength(lift("count", "antecedent_count", "consequent_count", "baskets")) }} AS strength
+    FROM {{ stored_rules }} AS stored
+    WHERE NOT is_redundant AND LEN(consequent) = 1
+)
+
+SELECT stored.*
+FROM {{ stored_rules }} AS stored
+SEMI JOIN (
+    SELECT MIN(rated.rule_id) AS first_id
+    FROM rated
+    INNER JOIN (SELECT item, MAX(strength) AS strength FROM rated GROUP BY item) AS best
+        ON rated.item = best.item AND rated.strength = best.strength
+    GROUP BY rated.item
+    ORDER BY MAX(rated.strength) DESC, MIN(rated.rule_id)
+    LIMIT {{ most }}
+) AS chosen ON stored.rule_id = chosen.first_id
+
+-- step: one_rule
+-- Reads the rules. Returns the one with the id $1.
+SELECT * FROM {{ rules }} AS rules WHERE rule_id = $1
+
+-- step: baskets
+-- Reads the lines and one rule. Returns the baskets that hold all its items, in order.
+SELECT lines.basket{{ ", SUM(lines.value) AS value" if has_money else "" }}
+FROM {{ lines }} AS lines
+INNER JOIN (SELECT *, UNNEST(LIST_CONCAT(antecedent, consequent)) AS item FROM {{ rule }} AS rules) AS wanted
+    ON lines.item = wanted.item {{ same_segment("lines", "wanted") }}
+GROUP BY lines.basket
+HAVING COUNT(DISTINCT lines.item) = {{ size }}
+ORDER BY lines.basket

@@ -1,2 +1,0 @@
--- Returns the number of rows.
-SELECT COUNT(*) FROM {{ rows }} AS result

@@ -1,0 +1,11 @@
+{% from "reading/macros" import key %}
+-- Reads a file's lines. Returns them with their types, and with basket and item in front if those are asked for.
+SELECT
+    {% if keys %}
+    {{ key(keys[0], true) }} AS basket,
+    {{ key(keys[1], false) }} AS item,
+    {% endif %}
+    {% for sql, name in columns %}
+    {{ sql }} AS {{ name | quote }}{{ "" if loop.last else "," }}
+    {% endfor %}
+FROM {{ source }} AS source

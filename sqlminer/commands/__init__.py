@@ -1,0 +1,14 @@
+"""One module for each command. Its function is the Python API, and the command line is made from it."""
+
+# Each command's module, with its functions. Of two, the second runs if its required argument is given.
+COMMANDS = {
+    "run": ("mine",),
+    "load": ("load",),
+    "profile": ("profile",),
+    "rules": ("rules", "rule_baskets"),
+    "bundles": ("bundles",),
+    "recommend": ("recommend", "recommend_carts"),
+    "evaluate": ("evaluate",),
+    "export": ("export",),
+    "report": ("report",),
+}

@@ -1,0 +1,152 @@
+"""The answer of `sqlminer run`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any, Literal
+
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from sqlminer.checks import one_of
+from sqlminer.commands.answers import Answer, Block, Facts, audit_text, counted
+from sqlminer.engines import open_engine
+from sqlminer.errors import SqlminerError
+from sqlminer.results.schema import VIEWS
+from sqlminer.results.stored import Stored, open_results
+from sqlminer.results.summary import Summary
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation
+
+_SHOWN = 10
+
+
+class Result(Answer):
+    """The summary of a run, and its tables as DuckDB relations.
+
+    On a DuckDB connection, the relations read the published tables. Anywhere else they read copies in
+    memory, so that no file stays locked and no connection stays open.
+    """
+
+    def __init__(self, summary: Summary, db: Any, stored: Stored, is_kept: bool) -> None:
+        self.summary, self.notes, self.warnings = summary, summary.notes, summary.warnings
+        self._db, self._run, self._is_kept = db, stored.run, is_kept
+        self._copies: dict[str, Relation] = {}
+
+    @property
+    def rules(self) -> DuckDBPyRelation:
+        return self.table("rules")
+
+    @property
+    def itemsets(self) -> DuckDBPyRelation:
+        return self.table("itemsets")
+
+    @property
+    def baskets(self) -> int:
+        return self.summary.baskets
+
+    @property
+    def min_count(self) -> int:
+        return self.summary.min_count
+
+    def table(self, name: str) -> DuckDBPyRelation:
+        """Any result table, such as `rule_measures` or `cross_sell`."""
+        if name not in self._copies:
+            with self._opened() as stored:
+                if isinstance(self._db, DuckDBPyConnection):
+                    return stored.session.lazy_relation(stored.table(name))
+                self._copy(stored, name)
+        return self._memory.lazy_relation(self._copies[name])
+
+    def copy_main_tables(self, session: Session) -> None:
+        if not isinstance(self._db, DuckDBPyConnection):
+            stored = Stored(session, self.summary.into)
+            for name in (*VIEWS, "itemsets"):
+                self._copy(stored, name)
+
+    def to_mlxtend(self, table: Literal["rules", "itemsets"] = "rules") -> Any:
+        """A pandas frame as mlxtend's `association_rules` gives it; for itemsets, as its `apriori` does."""
+        from sqlminer.output.frames import mlxtend_itemsets, mlxtend_rules
+
+        if one_of(("rules", "itemsets"))(table, "table") == "itemsets":
+            return mlxtend_itemsets(self.itemsets)
+        return mlxtend_rules(self.rules, self.table("rule_measures"))
+
+    def document(self) -> object:
+        return asdict(self.summary)
+
+    def display(self) -> Iterator[Block]:
+        from sqlminer.commands.rules import rule_grid
+        from sqlminer.results.rule_list import best_rules
+
+        yield Facts(_facts(self.summary, self._is_kept))
+        yield ""
+        if self.summary.hint:
+            yield f"No rules. {self.summary.hint}"
+            return
+        with self._opened() as stored:
+            best = best_rules(stored, _SHOWN)
+        yield from rule_grid(best)
+        if more := self.summary.rules - len(best):
+            yield ""
+            yield f"The strongest rules for each item come first. {more:,} more: see sqlminer rules."
+
+    def _repr_html_(self) -> str:
+        from sqlminer.output.frames import notebook_table
+
+        return notebook_table(self.summary, self.rules)
+
+    def __repr__(self) -> str:
+        summary = self.summary
+        return (
+            f"<sqlminer.Result: {summary.rules:,} rules from {summary.baskets:,} baskets in {summary.into}>"
+        )
+
+    @contextmanager
+    def _opened(self) -> Iterator[Stored]:
+        with open_results(self._db, self.summary.into) as stored:
+            if stored.run != self._run:
+                raise SqlminerError(
+                    f"A later run has replaced the results in {stored.schema}. Use its result."
+                )
+            yield stored
+
+    @cached_property
+    def _memory(self) -> Session:
+        return Session(open_engine(None, "create"))
+
+    def _copy(self, stored: Stored, name: str) -> None:
+        if name in self._copies:
+            return
+        if name in VIEWS:
+            # Making a view again is quicker than copying its texts and measures.
+            self._copy(stored, "stored_rules")
+            self._copies[name] = stored.view_on(self._memory, name, self._copies["stored_rules"])
+        else:
+            self._copies[name] = stored.session.copy_to(self._memory, stored.table(name))
+
+
+def _facts(summary: Summary, is_kept: bool) -> list[tuple[str, str]]:
+    keys = {"basket": summary.basket, "item": summary.item}
+    source = [summary.source, *(f"{name} {' + '.join(columns)}" for name, columns in keys.items() if columns)]
+    segments = f" in {counted(summary.segments, 'segment')}" if summary.segments else ""
+    threshold = f"count {summary.min_count:,}"
+    if summary.segments:
+        threshold += " or more by segment"
+    elif summary.baskets:
+        threshold += f" (support {100 * summary.min_count / summary.baskets:.3g}%)"
+    if summary.top:
+        threshold += f", found for --top {summary.top}"
+    found = f"{counted(summary.itemsets, 'itemset')} and {counted(summary.rules, 'rule')}"
+    found += f" in {summary.seconds:.2f} s"
+    if summary.strategy != "apriori":
+        found += f" ({summary.strategy}, {summary.passes:g} passes)"
+    return [
+        ("Source", ", ".join(source)),
+        *(("", note) for note in summary.notes),
+        ("Lines", audit_text(summary.audit)),
+        ("Baskets", f"{summary.baskets:,}{segments}"),
+        ("Minimum", f"{threshold}; confidence {100 * summary.min_confidence:.4g}%"),
+        ("Approximate" if summary.approximate else "Found", found),
+        ("Stored", f"in the schema {summary.into}" if is_kept else "nowhere; give --db to keep the results"),
+    ]

@@ -1,0 +1,121 @@
+"""`sqlminer rules`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from sqlminer.checks import whole_number
+from sqlminer.commands.answers import Answer, Block, Column, Grid, Listing, counted, how_many_shown
+from sqlminer.commands.declaration import Db, Into, Items, Limit, Parameter, Segment, command, unchecked
+from sqlminer.errors import InputError
+from sqlminer.options import DEFAULT_SCHEMA
+from sqlminer.reading import read_again
+from sqlminer.results.rule_list import RuleChoice, list_rules
+from sqlminer.results.stored import open_results
+from sqlminer.session import Row
+
+EXAMPLES = """
+sqlminer rules --db shop.duckdb --item Pesto
+sqlminer rules --db shop.duckdb --sort confidence --where "count >= 50"
+sqlminer rules --db shop.duckdb --baskets 17
+"""
+_COLUMNS: list[Column] = [
+    ("id", "rule_id", "d"),
+    ("segment", "segment", ""),
+    ("baskets", "count", ",d"),
+    ("confidence", "confidence", ".0%"),
+    ("lift", "lift", ",.2f"),
+    ("value", "value", ",.0f"),
+]
+
+
+@command()
+def rules(
+    db: Db,
+    *,
+    item: Items = (),
+    sort: Annotated[
+        str | None, Parameter("COL", "Any measure. Default: the strongest for each item.")
+    ] = None,
+    limit: Limit = 20,
+    where: Annotated[str | None, Parameter("EXPR", "A condition on rules and rule_measures.")] = None,
+    all: Annotated[bool, Parameter("", "List redundant rules too.", unchecked)] = False,
+    segment: Segment = None,
+    into: Into = DEFAULT_SCHEMA,
+) -> Listing:
+    """List stored rules.
+
+    Significant ones come first, and the consequents take turns. A rule must hold every `item`.
+    """
+    with open_results(db, into) as stored:
+        found, matching = list_rules(
+            stored, RuleChoice(item, stored.find_segment(segment), where, all, sort, limit)
+        )
+    footer = how_many_shown(len(found), matching, "rule")
+    if hidden := stored.run["rules"] - matching:
+        reasons = {"filtered out": item or where or segment, "redundant (see --all)": not all}
+        footer += f"; {hidden:,} " + " or ".join(reason for reason, applies in reasons.items() if applies)
+    grid = [*rule_grid(found, sort), ""] if found else []
+    return Listing(found, [*grid, f"{footer}."], stored.warnings)
+
+
+def rule_grid(found: Sequence[Row], measure: str | None = None) -> Iterator[Block]:
+    """The usual columns, and `measure` if it is another number."""
+    columns = list(_COLUMNS)
+    is_usual = measure in {key for _, key, _ in columns}
+    if measure and not is_usual and any(isinstance(rule[measure], int | float) for rule in found):
+        columns.append((measure, measure, ",.6g"))
+    marked = [rule if rule["is_significant"] else rule | {"rule": f"{rule['rule']} *"} for rule in found]
+    yield Grid(marked, [*columns, ("rule", "rule", "")])
+    if marked != list(found):
+        yield "* may be chance: adjusted p above 0.05"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleBaskets(Answer):
+    rule: str
+    count: int
+    """How many baskets there are without the limit."""
+    baskets: list[Row]
+    warnings: list[str]
+
+    def display(self) -> Iterator[Block]:
+        yield f"{counted(self.count, 'basket')} behind {self.rule}"
+        yield ""
+        yield Grid(self.baskets, [("basket", "basket", ""), ("value", "value", ",.2f")])
+
+    def document(self) -> object:
+        return self.baskets
+
+
+@command()
+def rule_baskets(
+    db: Db,
+    rule_id: Annotated[
+        int, Parameter("RULE_ID", "List the baskets behind this rule.", whole_number, flag="--baskets")
+    ],
+    *,
+    limit: Limit = None,
+    into: Into = DEFAULT_SCHEMA,
+) -> RuleBaskets:
+    """The baskets that hold all of a rule's items, read from the run's source as it is now."""
+    with open_results(db, into) as stored:
+        session, reading = stored.session, stored.options.reading
+        one_rule = session.table("commands/rules:one_rule", [rule_id], rules=stored.table("rules"))
+        if not one_rule.rows:
+            raise InputError(f"There is no rule {rule_id}. The ids run from 1 to {stored.run['rules']:,}.")
+        if not reading.source and not reading.query:
+            raise InputError(
+                "These rules were mined from a data frame, which is gone. Mine from a table instead."
+            )
+        (rule,) = session.read(one_rule)
+        baskets = session.rows(
+            "commands/rules:baskets",
+            lines=read_again(session, stored.plan, {}, into, keep_filters=True).relation,
+            rule=one_rule,
+            size=len(rule["antecedent"]) + len(rule["consequent"]),
+        )
+    warnings = stored.warnings
+    if len(baskets) != rule["count"] and not stored.run["approximate"]:
+        warnings.append(f"The source has changed: the rule was mined from {rule['count']:,} baskets.")
+    return RuleBaskets(rule=rule["rule"], count=len(baskets), baskets=baskets[:limit], warnings=warnings)

@@ -1,0 +1,75 @@
+"""Counts the pairs in the baskets, by the plan that suits their number."""
+
+from typing import NamedTuple
+
+from sqlminer.mining.baskets import slices_for
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table, union
+
+_LONG_BASKET = 300
+_BYTES_PER_PAIR = 100
+_PAIRS_PER_SLICE = 1_000_000
+_MOST_PARALLEL_SLICES = 8
+
+
+class _SetAside(NamedTuple):
+    """The long baskets that are left out of the count, and only searched for the pairs that came close."""
+
+    longer_than: int = 0
+    baskets: int = 0
+    pairs: int = 0
+
+
+def reduce_baskets(session: Session, baskets: Table, items: Relation, highest_code: int) -> Table:
+    return session.table(
+        "apriori/tuned/level_2:reduce", baskets=baskets, frequent=items, highest_code=highest_code
+    )
+
+
+def count_pairs(session: Session, reduced: Table, items: Table, min_count: int) -> Relation:
+    """`prefix, sibling, count` of the pairs in at least `min_count` baskets, and perhaps of some in fewer."""
+    cost = session.row("apriori/tuned/level_2:cost", baskets=reduced, frequent=items, long=_LONG_BASKET)
+    aside = _set_aside(session, reduced, cost, min_count)
+    pairs = cost["pairs"] - aside.pairs
+    shared = {"baskets": reduced, "longest": aside.longer_than, "min_count": min_count - aside.baskets}
+    key_bits = 2 * (cost["highest_code"] + 2).bit_length()
+    if session.engine.can_group_in_array(key_bits, pairs):
+        with session.engine.grouping_in_array(key_bits):
+            counted = session.table(
+                "apriori/tuned/level_2:in_array", highest_code=cost["highest_code"], **shared
+            )
+    else:
+        counted = _count_in_slices(session, pairs, min(pairs, items.rows**2 // 2), shared)
+    if not aside.baskets:
+        return counted
+    return session.subquery(
+        "apriori/tuned/level_2:add_long_baskets", pairs=counted, baskets=reduced, longest=aside.longer_than
+    )
+
+
+def _set_aside(session: Session, baskets: Table, cost: dict[str, int], min_count: int) -> _SetAside:
+    """Fewer baskets than the minimum count, so that they cannot make a pair frequent by themselves."""
+    if cost["pairs_in_long_baskets"] <= cost["pairs"] / 4 or min_count == 1:
+        return _SetAside()
+    if cost["long_baskets"] < min_count:
+        return _SetAside(_LONG_BASKET, cost["long_baskets"], cost["pairs_in_long_baskets"])
+    longest_kept = session.row("apriori/tuned/level_2:nth_longest", baskets=baskets, place=min_count)
+    return _SetAside(longest_kept["size"], min_count - 1)
+
+
+def _count_in_slices(session: Session, pairs: int, distinct_pairs: int, shared: dict[str, object]) -> Table:
+    """Slices in one statement keep each thread's hash table small. Several statements bound the memory."""
+    per_statement = 1
+    if session.engine.gains_from_parallel_slices and pairs >= _PAIRS_PER_SLICE:
+        per_statement = min(_MOST_PARALLEL_SLICES, 2 + distinct_pairs // _PAIRS_PER_SLICE)
+    slices = per_statement * slices_for(session, distinct_pairs * _BYTES_PER_PAIR)
+    counts = [
+        session.subquery("apriori/tuned/level_2:in_hash_table", slice=index, slices=slices, **shared)
+        for index in range(slices)
+    ]
+    return union(
+        [
+            session.table("apriori/tuned/level_2:slices", slices=counts[first : first + per_statement])
+            for first in range(0, slices, per_statement)
+        ]
+    )

@@ -1,0 +1,1 @@
+"""The report: one HTML file with its data, styles and scripts inside."""

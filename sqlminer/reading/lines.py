@@ -1,0 +1,34 @@
+"""What the miner gets from a source."""
+
+from dataclasses import dataclass, field
+
+from sqlminer.reading.plan import Plan
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table
+
+
+@dataclass(frozen=True)
+class Lines:
+    relation: Relation
+    """`basket, item`, with `segment` under --by and `value` under --value: the lines that count.
+
+    `basket` is never NULL. A NULL `item` only keeps its basket in N. Lines may repeat.
+    """
+    audit: Table
+    """`reason, lines`: every input line under one reason."""
+    source: str
+    plan: Plan
+    labels: Table | None = None
+    """`item, label`, at most one row per item."""
+    related: Table | None = None
+    """`item, ancestor`: pairs that no itemset may hold, under --group."""
+    notes: list[str] = field(default_factory=list)
+    """What was recognised, for the summary."""
+    warnings: list[str] = field(default_factory=list)
+
+    def audited(self, session: Session) -> dict[str, int]:
+        """The audit's lines by reason, most first."""
+        return {
+            row["reason"]: row["lines"]
+            for row in sorted(session.read(self.audit), key=lambda row: (-row["lines"], row["reason"]))
+        }

@@ -1,0 +1,110 @@
+"""Recounts the stored rules on other data, and tries their recommendations there."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil
+
+from sqlminer.errors import InputError
+from sqlminer.mining.baskets import count_totals, encode, gather, part_of
+from sqlminer.mining.recount import recount
+from sqlminer.mining.thresholds import Threshold, simplified
+from sqlminer.reading import Lines
+from sqlminer.results.offers import mixed_keys, rank_offers
+from sqlminer.results.stored import Stored
+from sqlminer.steps.relations import Table
+
+OFFERS = 5
+_MOST_TRIALS = 50_000
+
+
+@dataclass(frozen=True)
+class HitRates:
+    """One item of each basket is hidden, and five are offered for the rest."""
+
+    trials: int
+    served: int
+    """The trials in which the rules had an offer at all."""
+    hit_rate: float | None
+    best_seller_hit_rate: float | None
+    served_hit_rate: float | None
+    served_best_seller_hit_rate: float | None
+
+
+def recount_rules(stored: Stored, lines: Lines) -> tuple[Table, int]:
+    """The rows of the table `evaluation`, and the number of baskets."""
+    session, itemsets, options = stored.session, stored.table("itemsets"), stored.options.mining
+    as_text = mixed_keys(stored, lines.relation)
+    with session.engine.joins_as_written():
+        coded = encode(session, lines)
+        baskets = gather(session, coded)
+        totals = count_totals(session, coded, baskets)
+        if not totals.baskets:
+            raise InputError(
+                f"No basket of {lines.source} passes the filters. Those of the run hold here too, "
+                "unless you give others, such as --where true."
+            )
+        given = session.table(
+            "commands/evaluate:itemsets",
+            itemsets=itemsets,
+            segment_names=coded.segment_names,
+            as_text=as_text,
+        )
+        item_counts = session.table(
+            "commands/evaluate:item_counts", counts=totals.item_counts, as_text=as_text
+        )
+        evaluation = session.table(
+            "commands/evaluate:evaluation",
+            rules=stored.table("rules"),
+            itemsets=itemsets,
+            given=given,
+            counts=recount(
+                session, given, baskets, replace(totals, item_counts=item_counts), coded.highest_code
+            ),
+            min_counts=totals.min_counts(session, _threshold(stored)).table,
+            min_confidence=simplified(options.min_confidence, totals.baskets).as_integer_ratio(),
+            min_lift=options.min_lift.as_integer_ratio() if options.min_lift else None,
+        )
+    return evaluation, totals.baskets
+
+
+def _threshold(stored: Stored) -> Threshold:
+    """The run's threshold as a support, so that it carries over to data of another size."""
+    options, run = stored.options.mining, stored.run
+    asked = Threshold.asked_for(options, stored.extras.segmented)
+    if stored.extras.segmented:
+        lowest = stored.session.rows("commands/evaluate:lowest_support", segments=stored.table("segments"))
+        if not options.wanted_rules or not lowest:
+            return asked
+        return replace(
+            asked, support=min(Fraction(lowest[0]["min_count"], lowest[0]["baskets"]), Fraction(1))
+        )
+    if asked.support and ceil(asked.support * run["baskets"]) == run["min_count"]:
+        return Threshold(1, asked.support)
+    return Threshold(1, min(Fraction(run["min_count"], max(run["baskets"], 1)), Fraction(1)))
+
+
+def hit_rates(stored: Stored, lines: Lines, baskets: int) -> HitRates:
+    session = stored.session
+    some = part_of(session, lines.relation, 0, ceil(baskets / _MOST_TRIALS))
+    trials = session.table("commands/evaluate:trials", lines=some)
+    offers = rank_offers(stored, session.subquery("commands/evaluate:carts", trials=trials), OFFERS)
+    found = session.row(
+        "commands/evaluate:hits",
+        trials=trials,
+        ranking=offers.ranked,
+        items=stored.table("items"),
+        offers=OFFERS,
+        as_text=mixed_keys(stored, lines.relation),
+    )
+
+    def rate(hits: str, among: str) -> float | None:
+        return found[hits] / found[among] if found[among] else None
+
+    return HitRates(
+        trials=found["trials"],
+        served=found["served"],
+        hit_rate=rate("hits", "trials"),
+        best_seller_hit_rate=rate("best_seller_hits", "trials"),
+        served_hit_rate=rate("hits", "served"),
+        served_best_seller_hit_rate=rate("served_best_seller_hits", "served"),
+    )

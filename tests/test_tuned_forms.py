@@ -1,0 +1,112 @@
+"""Each tuned form of a step gives what the plain forms give, and these what plain enumeration gives."""
+
+import random
+
+import oracle
+import pytest
+from support import contents, itemsets_of, mined, random_baskets, rules_of
+
+from sqlminer.engines.duckdb.engine import DuckDBEngine
+from sqlminer.mining import baskets as gathering
+from sqlminer.mining import bitmaps, counting, levels, pairs
+
+ANY = 10**9
+
+
+def outcome(baskets, **options):
+    result = mined(baskets, max_consequent=1, **options)
+    costs = [(level["candidates"], level["pruned"]) for level in result.summary.levels]
+    return contents(result), costs
+
+
+@pytest.fixture
+def in_plain_forms(monkeypatch, ran):
+    def call(function, *arguments, **options):
+        with monkeypatch.context() as patch:
+            patch.setattr(counting, "_FEW_BASKETS", ANY)
+            patch.setattr(counting, "_FEW_ITEMS", ANY)
+            patch.setattr(levels, "_FEW_CANDIDATES", ANY)
+            ran.clear()
+            found = function(*arguments, **options)
+        assert ran.count("-- COUNT. Reads the candidates of 3 items")
+        assert not [step for step in ran.steps if "tuned" in step]
+        ran.clear()
+        return found
+
+    return call
+
+
+def with_habits(seed):
+    """More than 64 items, so that a basket takes several masks."""
+    rng = random.Random(seed)
+    habits = [[str(item) for item in rng.sample(range(220), 4)] for _ in range(90)]
+    return [["all", *rng.choice(habits), *rng.choice(habits)[:2]] for _ in range(900)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_plain_forms_agree_with_enumeration(seed, in_plain_forms):
+    baskets = random_baskets(seed, 50)
+    result, frequent = in_plain_forms(mined, baskets, min_count=4), oracle.itemsets(baskets, 4)
+    assert itemsets_of(result) == frequent
+    assert rules_of(result) == oracle.rules(frequent, 50)
+
+
+def test_a_textbook_example_runs_in_the_plain_forms(ran):
+    assert mined(["abc", "abc", "ab", "c"], min_count=2).summary.itemsets == 7
+    assert "apriori/prune" in ran.steps
+    assert not [step for step in ran.steps if "tuned" in step]
+
+
+# What makes each form run, and a piece of SQL that only it has.
+FORMS = {
+    "bitmaps set bit by bit": ([], "basket_bit"),
+    "join and prune": ([(levels, "_FEW_CANDIDATES", 0)], "-- PRUNE, for many candidates"),
+    "join in slices": ([(levels, "_CANDIDATES_PER_SLICE", 400)], "(a.count + a.last_item) %"),
+    "baskets gathered in slices": ([(gathering, "_BYTES_PER_LINE", 2**23)], "HASH(basket) %"),
+    "pairs in parallel slices": ([(pairs, "_PAIRS_PER_SLICE", 100)], "AS counted UNION ALL"),
+    "pairs in several statements": ([(pairs, "_BYTES_PER_PAIR", 2**22)], "WHERE prefix %"),
+    "pairs in an array": ([(DuckDBEngine, "can_group_in_array", lambda *_: True)], "USMALLINT"),
+    "wide rows": ([(counting, "words_per_row", lambda _: 4)], "word_3"),
+    "transposing": ([(bitmaps, "_FEWEST_BITS", 0), (bitmaps, "_BITS_PER_MASK", 0)], "mask_1"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_tuned_form_equals_the_plain_one(form, in_plain_forms, monkeypatch, ran):
+    baskets, (patches, sign) = with_habits(len(form)), FORMS[form]
+    options = {"min_count": 4, "max_length": 4, "memory_limit": "8GB"}
+    expected = in_plain_forms(outcome, baskets, **options)
+    for patch in patches:
+        monkeypatch.setattr(*patch)
+    assert outcome(baskets, **options) == expected
+    assert ran.count(sign)
+
+
+@pytest.mark.parametrize("min_count", [3, 10, 30])
+def test_long_baskets_set_aside_are_still_counted(min_count, in_plain_forms, monkeypatch, ran):
+    baskets = [*random_baskets(min_count, 60, "abcde"), *["abcdefghijkl"] * 9, *["abc"] * 30, *"fghijkl" * 30]
+    expected = in_plain_forms(outcome, baskets, min_count=min_count, max_length=3)
+    monkeypatch.setattr(pairs, "_LONG_BASKET", 5)
+    assert outcome(baskets, min_count=min_count, max_length=3) == expected
+    assert ran.count("long_lines AS")
+    assert ("apriori/tuned/level_2:nth_longest" in ran.steps) == (min_count <= 9)
+
+
+def test_items_that_collide_in_the_sieve(ran):
+    """With over 4,096 frequent items, some that are no partner of an item get through its sieve."""
+    rng = random.Random(0)
+    items = list(range(9000))
+    rng.shuffle(items)
+    triples = [[str(item) for item in items[first : first + 3]] for first in range(0, 9000, 3)]
+    baskets = [triple + [str(rng.randrange(9000)) for _ in range(9)] for triple in triples * 2]
+    result = mined(baskets, min_count=2, max_length=3, max_consequent=1)
+    assert result.summary.levels[0]["frequent"] > 2 * 4096
+    assert ran.count("sieve")
+    assert itemsets_of(result) == oracle.itemsets(baskets, 2, max_length=3)
+
+
+def test_a_large_table_is_read_on_all_threads(in_plain_forms, monkeypatch, ran):
+    baskets = with_habits(0) * 6
+    expected = in_plain_forms(outcome, baskets, min_count=24, max_length=3)
+    assert outcome(baskets, min_count=24, max_length=3) == expected
+    assert ran.count("rowid >> 10")
