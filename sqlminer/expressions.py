@@ -19,12 +19,12 @@ logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 
 class Expression:
-    """One expression in the engine's dialect."""
+    """One expression in the engine's dialect. `is_number` says that it must give a number."""
 
-    def __init__(self, engine: Engine, text: str, option: str) -> None:
+    def __init__(self, engine: Engine, text: str, option: str, is_number: bool = False) -> None:
         from sqlglot import exp
 
-        self.option, self.text, self._engine = option, text, engine
+        self.is_number, self._engine = is_number, engine
         tree = _parse(engine, text, option, "SQL expression")
         if not isinstance(
             tree, exp.Condition | exp.Interval | exp.AtTimeZone | exp.Dot | exp.Subquery
@@ -62,7 +62,7 @@ class Expression:
         from sqlglot import exp
 
         columns = [node for node in tree.find_all(exp.Column) if not node.find_ancestor(exp.Select)]
-        return [node for node in columns if not _is_used_as_text(node, self.option == "--value")]
+        return [node for node in columns if not _is_used_as_text(node, self.is_number)]
 
 
 def expression(engine: Engine, text: str, option: str) -> str:

@@ -80,12 +80,6 @@ class Session:
         (row,) = self.rows(step, values, **context)
         return row
 
-    def tuples(self, step: str, values: Sequence[Any] = (), /, **context: object) -> list[tuple[Any, ...]]:
-        return self.fetch(self.query(step, values, **context)).rows
-
-    def first(self, step: str, values: Sequence[Any] = (), /, **context: object) -> tuple[Any, ...]:
-        return self.tuples(step, values, **context)[0]
-
     def store(self, relation: Relation) -> Table:
         return self._materialize(select_all(relation))
 

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from sqlminer.errors import InputError
 from sqlminer.names import listing, suggestion
 from sqlminer.options import ReadingOptions
-from sqlminer.reading.source import Source, kind_of
+from sqlminer.reading.source import NESTED, Preview
 
 _KEY = "(id|no|nr|num|number|nummer|code|key)"
 BASKET = re.compile(
@@ -24,12 +24,7 @@ NUMBERED_ITEM = re.compile(r"(items?|product|article|artikel|produkt|sku)\d+")
 UNNAMED = re.compile(r"column\d+")
 ROW_ID = re.compile(f"{_KEY}|index|row|unnamed0|column0*1?")
 QUANTITY = re.compile("(order|line|lineitem|bestell)?(quantity|qty|menge)|anzahl|kwmeng|fkimg")
-_OTHER_LAYOUTS = " If it has one row per basket or case, give --layout list, onehot or attributes."
-_NO_HEADER = " If those are not names, give --header no; the columns are then column1, column2 and so on."
-
-
-class UnclearColumnError(InputError):
-    """No column, or more than one, is named like a key."""
+CODE = re.compile(r"(?i:(^|[\W_])(id|nr|zip|plz|code))$|[a-z]I[Dd]$")
 
 
 def matching(pattern: re.Pattern[str], columns: Iterable[str]) -> list[str]:
@@ -43,7 +38,7 @@ def find(name: str, columns: Collection[str]) -> str | None:
     return next((column for column in columns if _folded(column) == _folded(name)), None)
 
 
-def require(source: Source, name: str, option: str) -> str:
+def require(source: Preview, name: str, option: str) -> str:
     found = find(name, source.columns)
     if found is None:
         raise InputError(
@@ -53,8 +48,8 @@ def require(source: Source, name: str, option: str) -> str:
     return found
 
 
-def candidates(columns: Collection[str], options: ReadingOptions) -> tuple[list[str], list[str]]:
-    """The columns that are given as, or else named like, the basket and the item. Empty if one is missing."""
+def key_candidates(columns: Collection[str], options: ReadingOptions) -> tuple[list[str], list[str]]:
+    """For the basket and for the item: the given columns if all of them exist, else those named like it."""
     given = [[find(name, columns) for name in names] for names in (options.basket, options.item)]
     free = [name for name in columns if name not in given[0] + given[1]]
     if list(columns)[:2] == ["basket", "item"] and not any(given):
@@ -67,22 +62,15 @@ def candidates(columns: Collection[str], options: ReadingOptions) -> tuple[list[
     return basket, item
 
 
-def choose(source: Source, option: str, given: Sequence[str], found: list[str]) -> list[str]:
-    """The columns of one key, from its candidates."""
-    for name in given:
-        require(source, name, option)
-    if not given and len(found) != 1:
-        raise UnclearColumnError(
-            f"It is not clear which column of {source.name} is the {option[2:]}. "
-            f"Give {option} with one of: {listing(found or source.columns)}."
-            + ("" if found else _OTHER_LAYOUTS + _NO_HEADER * source.is_delimited)
-        )
-    return found
+def property_options(options: ReadingOptions) -> list[tuple[str, str]]:
+    """The options that name a column about articles, each with its column."""
+    named = [("--label", options.label), ("--roll-up", options.roll_up)]
+    return [(option, name) for option, name in named if name] + [("--group", name) for name in options.group]
 
 
-def require_scalar(source: Source, names: Iterable[str], option: str) -> None:
+def require_scalar(source: Preview, names: Iterable[str], option: str) -> None:
     for name in names:
-        if kind_of(source.columns[name]) in ("list", "nested"):
+        if source.kind(name) in NESTED:
             raise InputError(
                 f"{option} needs a column of single values, and {name} is a {source.columns[name]}. "
                 "Choose another column, or take this one apart with --query."

@@ -1,77 +1,77 @@
 """Turns --where, --basket-where, --by, --value and --quantity into SQL on a source."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlminer.engines.base import Engine
 from sqlminer.errors import InputError, QueryError
 from sqlminer.expressions import Expression
 from sqlminer.names import listing, quote, suggestion
 from sqlminer.options import ReadingOptions, flag
-from sqlminer.reading.columns import QUANTITY, find, matching, require
-from sqlminer.reading.source import Needed, Reading, Source, is_number, kind_of
-from sqlminer.reading.text_values import Typed, typed
+from sqlminer.reading.columns import QUANTITY, find, matching, property_options, require
+from sqlminer.reading.context import Reading
+from sqlminer.reading.formats import Format, measure_formats
+from sqlminer.reading.source import NESTED, NUMBERS, Source, kind_of
+from sqlminer.reading.transactions import OtherColumns
 
-EXPRESSIONS = ("where", "basket_where", "by", "value")
+_EXPRESSIONS = ("where", "basket_where", "by", "value")
 
 
 class LineOptions:
     def __init__(self, engine: Engine, options: ReadingOptions) -> None:
         self._options = options
-        self.expressions = {
-            name: Expression(engine, text, flag(name))
-            for name in EXPRESSIONS
+        self._expressions = {
+            name: Expression(engine, text, flag(name), is_number=name == "value")
+            for name in _EXPRESSIONS
             if (text := getattr(options, name))
         }
 
-    def in_expressions(self, columns: Mapping[str, str], options: Sequence[str] = EXPRESSIONS) -> list[str]:
-        used = [expression for option, expression in self.expressions.items() if option in options]
+    def in_expressions(self, columns: Iterable[str], options: Sequence[str] = _EXPRESSIONS) -> list[str]:
+        used = [expression for option, expression in self._expressions.items() if option in options]
         names = {name for expression in used for name in expression.names}
         return [column for column in columns if column.lower() in names]
 
-    def needed(self, source: Source) -> Needed:
-        options = self._options
-        named = filter(None, (options.quantity, options.label, options.roll_up, *options.group))
-        found = list(filter(None, (find(name, source.columns) for name in named)))
-        return Needed(
-            named=list(dict.fromkeys([*found, *self.in_expressions(source.columns)])),
-            spare=self.unnetted(source),
-            apart=[*found, *self.in_expressions(source.columns, ("by", "value"))],
+    def other_columns(self, source: Source) -> OtherColumns:
+        names = [self._options.quantity, *(name for _, name in property_options(self._options))]
+        named = [column for name in names if name and (column := find(name, source.columns))]
+        return OtherColumns(
+            required=[*named, *self.in_expressions(source.columns)],
+            optional=self.ignored_quantity(source),
+            reserved=[*named, *self.in_expressions(source.columns, ("by", "value"))],
         )
 
-    def unnetted(self, source: Source) -> list[str]:
-        """The column of quantities, if there is one and --quantity does not say how to treat it."""
+    def ignored_quantity(self, source: Source) -> list[str]:
+        """The column of quantities, if there is one and --quantity is not given."""
         found = [] if self._options.quantity else matching(QUANTITY, source.columns)
-        return [name for name in found if is_number(source.columns[name]) or name in source.untyped][:1]
+        return [name for name in found if source.kind(name) in NUMBERS or name in source.untyped][:1]
 
-    def sql(self, reading: Reading, source: Source) -> tuple[dict[str, str | None], bool]:
-        """Each option's SQL, and whether the quantity is a floating-point number."""
-        expressions = dict(self.expressions)
-        column = require(source, self._options.quantity, "--quantity") if self._options.quantity else None
-        if len(expressions) == 0 and column is None:
-            return dict.fromkeys((*EXPRESSIONS, "quantity")), False
+    def sql(self, reading: Reading, source: Source) -> tuple[dict[str, str], bool]:
+        """Each option's SQL, empty if it is not given, and whether the quantity is a float."""
+        quantity = self._options.quantity and require(source, self._options.quantity, "--quantity")
         # A table's text is text, except where only a number makes sense.
-        texts = [name for name, kind in source.kinds(source.columns) if kind == "text"]
-        texts = texts if reading.session.reaches_files else []
-        computed = {
-            name: expression.computed_with(texts if name == "value" else source.untyped)
-            for name, expression in expressions.items()
-        }
-        computed["quantity"] = [column] if column and column in texts else []
-        values = typed(reading, source, list(dict.fromkeys(c for used in computed.values() for c in used)))
-        found: dict[str, str | None] = dict.fromkeys((*EXPRESSIONS, "quantity"))
-        readable = values.numbers | values.times
-        for name, expression in expressions.items():
-            found[name] = sql = expression.sql({c: readable[c] for c in computed[name] if c in readable})
-            _check(reading, source, name, sql, values, computed[name], expression.names)
-        if column is None:
+        texts = [
+            name for name in source.columns if source.kind(name) == "text" and reading.session.reaches_files
+        ]
+        operands = {
+            name: expression.computed_with(texts if expression.is_number else source.untyped)
+            for name, expression in self._expressions.items()
+        } | {"quantity": [name for name in texts if name == quantity]}
+        formats = measure_formats(
+            reading, source, sorted({name for used in operands.values() for name in used})
+        )
+        found = dict.fromkeys((*_EXPRESSIONS, "quantity"), "")
+        for name, expression in self._expressions.items():
+            found[name] = expression.sql({c: formats[c].sql for c in operands[name] if formats[c].sql})
+            _check(reading, source, name, found[name], [formats[c] for c in operands[name]], expression.names)
+        if not quantity:
             return found, False
-        sql = values.numbers.get(column, quote(column))
-        if kind_of(source.columns[column]) == "text" and not texts:
-            sql = f"CAST(NULLIF(TRIM({sql}), '') AS DECIMAL(38, 12))"
-        found["quantity"] = sql
-        return found, kind_of(
-            _check(reading, source, "quantity", sql, values, computed["quantity"])
-        ) == "float"
+        used = [formats[name] for name in operands["quantity"]]
+        if used:
+            found["quantity"] = used[0].sql or quote(quantity)
+        elif source.kind(quantity) == "text":
+            found["quantity"] = f"CAST(NULLIF(TRIM({quote(quantity)}), '') AS DECIMAL(38, 12))"
+        else:
+            found["quantity"] = quote(quantity)
+        return found, _check(reading, source, "quantity", found["quantity"], used) == "float"
 
 
 def _check(
@@ -79,37 +79,42 @@ def _check(
     source: Source,
     name: str,
     sql: str,
-    values: Typed,
-    used: Sequence[str],
-    names: Collection[str] = (),
+    formats: Sequence[Format],
+    names: Iterable[str] = (),
 ) -> str:
-    """The type of an option's SQL, if it suits the option."""
-    option = f"{flag(name)} {getattr(reading.options, name)}"
-    for column in used:
-        if column in values.ambiguous:
-            raise InputError(f"{option} is ambiguous. {values.ambiguous[column]}")
-    why = "".join(f" {values.text[column]}" for column in used if column in values.text)
-    beside = next(iter(source.columns))
-    probe = reading.session.subquery("reading/probe", source=source.relation, expression=sql, column=beside)
+    """The kind of value that an option's SQL gives, if it suits the option. `formats` are of its operands."""
+    session, known, option = (
+        reading.session,
+        reading.known_columns,
+        f"{flag(name)} {getattr(reading.options, name)}",
+    )
+    for found in formats:
+        if found.is_ambiguous:
+            raise InputError(f"{option} is ambiguous. {found.problem}")
+    problems = " ".join(found.problem for found in formats if found.problem)
+    probe = session.subquery(
+        "reading/lines:probe", source=source.relation, expression=sql, column=next(iter(source.columns))
+    )
     try:
-        type_name = reading.session.columns(probe)["outcome"]
+        type_name = session.columns(probe)["outcome"]
     except (QueryError, InputError) as error:
-        reason = f"{why} Correct that, or use TRY_CAST." if why else f" Correct it. {error}"
-        if missing := next((n for n in sorted(names) if not find(n, reading.offered)), None):
-            step = (
-                suggestion(missing, reading.offered)
-                or f" A text takes single quotes. Columns: {listing(reading.offered)}."
-            )
-            reason = f" There is no column {missing}.{step}"
-        raise InputError(f"{option} does not work on {source.name}.{reason}") from error
+        advice = f"{problems} Correct that, or use TRY_CAST." if problems else f"Correct it. {error}"
+        if missing := min((name for name in names if not find(name, known)), default=""):
+            similar = suggestion(missing, known) or f" A text takes single quotes. Columns: {listing(known)}."
+            advice = f"There is no column {missing}.{similar}"
+        raise InputError(f"{option} does not work on {source.name}. {advice}") from error
     kind = kind_of(type_name)
     if name in ("value", "quantity"):
-        needed, fits = "a number", is_number(type_name) or (kind == "text" and not why and name == "value")
+        needed, fits = "a number", kind in NUMBERS or (name == "value" and kind == "text" and not problems)
     elif name == "by":
-        needed, fits = "a single value", kind not in ("list", "nested")
+        needed, fits = "a single value", kind not in NESTED
     else:
-        needed, fits = "true or false", kind == "boolean" or bool(used)
+        needed, fits = "true or false", kind == "boolean" or bool(formats)
     if not fits:
-        step = f"{why} Correct that in {source.name}." if why else f" It gives a {type_name}. Correct it."
-        raise InputError(f"{option} must give {needed} for each line.{step}")
-    return type_name
+        advice = (
+            f"{problems} Correct that in {source.name}."
+            if problems
+            else f"It gives a {type_name}. Correct it."
+        )
+        raise InputError(f"{option} must give {needed} for each line. {advice}")
+    return kind

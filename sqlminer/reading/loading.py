@@ -7,13 +7,15 @@ from sqlminer.engines.base import OWNER_MARK
 from sqlminer.errors import InputError
 from sqlminer.names import quote
 from sqlminer.options import ReadingOptions
-from sqlminer.reading import opened
-from sqlminer.reading.columns import UnclearColumnError, candidates, unused
-from sqlminer.reading.layouts import to_transactions
-from sqlminer.reading.source import Needed, Reading, Source
-from sqlminer.reading.text_values import typed
+from sqlminer.reading.columns import key_candidates, unused
+from sqlminer.reading.context import Reading
+from sqlminer.reading.detect import UnclearColumnError
+from sqlminer.reading.formats import Holds, measure_formats
+from sqlminer.reading.opening import opened
+from sqlminer.reading.source import Source
+from sqlminer.reading.storing import store
+from sqlminer.reading.transactions import OtherColumns, read_transactions
 from sqlminer.session import Session
-from sqlminer.steps.relations import Relation
 
 DEFAULT_TABLE = "transactions"
 
@@ -37,74 +39,61 @@ def load_table(
     session: Session, options: ReadingOptions, into: str, table: str, replace: bool
 ) -> LoadedTable:
     with opened(session, options, into) as (reading, source):
-        target = Target(reading, table, replace)
-        lines, basket, item = as_table(reading, source, may_be_catalog=table != DEFAULT_TABLE)
-    columns, layout = session.columns(lines), reading.options.layout
-    return LoadedTable(
-        source.name,
-        table,
-        target.write(lines),
-        columns,
-        layout,
-        basket,
-        item,
-        reading.notes,
-        reading.warnings,
-    )
-
-
-class Target:
-    """The table to write. It is checked before the file is read."""
-
-    def __init__(self, reading: Reading, name: str, replace: bool) -> None:
-        reading.require_files("A file")
-        self._session, self._replace = reading.session, replace
-        *schemas, table = parts = name.split(".")
-        if len(schemas) > 1 or not all(parts):
-            raise InputError(f"--table takes a name or SCHEMA.NAME, not {name}.")
-        schema = schemas[0] if schemas else self._session.row("reading/current_schema")["name"]
-        self._schema, self._table = schema, table
-        comments = {name.lower(): comment for name, comment in self._session.engine.comments(schema).items()}
-        is_among_results = bool(schemas) and schema.lower() == reading.into.lower()
-        if is_among_results or comments.get(table.lower(), "").startswith(OWNER_MARK):
-            raise InputError(
-                f"{name} is among the result tables, which a run replaces. Give another --table."
-            )
-        if table.lower() in comments and not replace:
-            raise InputError(f"The table {name} exists. Give --replace to overwrite it, or another --table.")
-
-    def write(self, lines: Relation) -> int:
-        return self._session.create_table(self._schema, self._table, lines, self._replace)
-
-
-def as_table(reading: Reading, source: Source, may_be_catalog: bool) -> tuple[Relation, list[str], list[str]]:
-    """The lines with all of their columns, and the names of those that hold the basket and the item."""
-    options, basket, item = reading.options, list[str](), list[str]()
-    try:
-        given = to_transactions(reading, source, Needed(spare=list(source.columns)))
-        order = list(source.columns if reading.options.layout == "transaction" else given.source.columns)
-        source, basket, item = given.source, given.basket, given.item
-    except UnclearColumnError:
-        has_basket, has_item = candidates(source.columns, options)
-        if not may_be_catalog or has_basket or options.basket or options.layout:
-            raise
-        reading.notes.append("It has no basket column, and is stored as it is, for --catalog.")
-        source, order = reading.store(source, source.columns), list(source.columns)
-        keys = [order[0], *has_item]
-    else:
-        keys = [*basket, *item]
-    values = typed(reading, source, [name for name in order if name in source.untyped and name not in keys])
-    reading.warnings += [f"{name} is stored as text. {why}" for name, why in values.ambiguous.items()]
-    casts = values.times | {name: sql for name, sql in values.numbers.items() if name not in values.codes}
+        schema, name = _target(reading, table, replace)
+        try:
+            lines = read_transactions(reading, source, OtherColumns(optional=list(source.columns)))
+        except UnclearColumnError:
+            baskets, items = key_candidates(source.columns, options)
+            if table == DEFAULT_TABLE or baskets or options.basket or options.layout:
+                raise
+            reading.notes.append("It has no basket column, and is stored as it is, for --catalog.")
+            rows, layout, basket, item = store(reading, source, source.columns), None, [], []
+            keys = [next(iter(source.columns)), *items]
+        else:
+            rows, layout = lines.source, lines.plan.options.layout
+            basket, item = list(lines.basket), list(lines.item)
+            keys = basket + item
+    columns = list(source.columns if layout == "transaction" else rows.columns)
     # A run must find the keys without options.
-    is_plain = not basket or candidates(order, ReadingOptions()) == (basket, item)
-    names = {name: name for name in order}
-    if not is_plain:
-        names |= {name: unused(name, order) for name in order if name.lower() in ("basket", "item")}
-    table = reading.session.subquery(
-        "reading/loaded",
-        source=source.relation,
-        keys=None if is_plain else (source.kinds(basket), source.kinds(item)),
-        columns=[(casts.get(name, quote(name)), shown) for name, shown in names.items()],
+    adds_keys = bool(layout) and key_candidates(columns, ReadingOptions()) != (basket, item)
+    renamed = {
+        name: unused(name, columns) for name in columns if adds_keys and name.lower() in ("basket", "item")
+    }
+    casts = _casts(reading, rows, [name for name in columns if name in rows.untyped and name not in keys])
+    typed = session.subquery(
+        "reading/load:table",
+        source=rows.relation,
+        keys=(rows.kinds(basket), rows.kinds(item)) if adds_keys else (),
+        columns=[(casts.get(name, quote(name)), renamed.get(name, name)) for name in columns],
     )
-    return (table, basket, item) if is_plain else (table, ["basket"], ["item"])
+    if adds_keys:
+        basket, item = ["basket"], ["item"]
+    types, count = session.columns(typed), session.create_table(schema, name, typed, replace)
+    return LoadedTable(
+        source.name, table, count, types, layout, basket, item, reading.notes, reading.warnings
+    )
+
+
+def _target(reading: Reading, given: str, replace: bool) -> tuple[str, str]:
+    """The schema and the name of the table to write, if it may be written."""
+    reading.require_files("A file")
+    *schemas, table = parts = given.split(".")
+    if len(schemas) > 1 or not all(parts):
+        raise InputError(f"--table takes a name or SCHEMA.NAME, not {given}.")
+    schema = schemas[0] if schemas else reading.session.row("reading/load:current_schema")["name"]
+    comments = {name.lower(): comment for name, comment in reading.session.engine.comments(schema).items()}
+    is_among_results = bool(schemas) and schema.lower() == reading.into.lower()
+    if is_among_results or comments.get(table.lower(), "").startswith(OWNER_MARK):
+        raise InputError(f"{given} is among the result tables, which a run replaces. Give another --table.")
+    if table.lower() in comments and not replace:
+        raise InputError(f"The table {given} exists. Give --replace to overwrite it, or another --table.")
+    return schema, table
+
+
+def _casts(reading: Reading, rows: Source, columns: Sequence[str]) -> dict[str, str]:
+    """The SQL for those of the columns that hold numbers or dates."""
+    formats = measure_formats(reading, rows, columns).items()
+    reading.warnings.extend(
+        f"{name} is stored as text. {found.problem}" for name, found in formats if found.is_ambiguous
+    )
+    return {name: found.sql for name, found in formats if found.holds in (Holds.NUMBERS, Holds.DATES)}

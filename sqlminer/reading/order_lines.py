@@ -1,162 +1,117 @@
 """Applies the order-line options to a source in transaction format, and accounts for every line."""
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlminer.errors import InputError, QueryError
-from sqlminer.items import find_items, similar_items
 from sqlminer.names import listing
 from sqlminer.options import flag
-from sqlminer.reading.articles import (
-    Articles,
-    describe_articles,
-    read_catalog,
-    source_facts,
-    with_catalog,
-)
+from sqlminer.reading.articles import describe_articles, read_catalog, source_properties, with_catalog
 from sqlminer.reading.columns import find
+from sqlminer.reading.context import Reading
 from sqlminer.reading.line_options import LineOptions
 from sqlminer.reading.lines import Lines
-from sqlminer.reading.plan import Plan
-from sqlminer.reading.source import Reading, Source, Transactions, kind_of
+from sqlminer.reading.source import Source
+from sqlminer.reading.transactions import Transactions
+from sqlminer.session import Session
 from sqlminer.steps.relations import Relation, Table
 
-# Each filter's reason in the audit, and its number in sources/judged.
-_FILTERS = {
-    "where": ("filtered", 2),
-    "basket_where": ("basket_filtered", 3),
-    "exclude": ("excluded", 4),
-    "quantity": ("netted_out", 5),
-}
 
-
-def order_lines(reading: Reading, given: Transactions, asked: LineOptions, master: Source | None) -> Lines:
-    session, options, source = reading.session, reading.options, given.source
-    in_source, catalog = source_facts(reading, source, master), None
-    if master:
-        borrowed = [name for name in asked.in_expressions(master.columns) if not find(name, source.columns)]
-        catalog = read_catalog(reading, master, source, given.item, borrowed)
-        if borrowed:
-            source = with_catalog(reading, source, given.item, catalog, borrowed)
-    sql, is_float = asked.sql(reading, source)
-    unnetted = asked.unnetted(given.source)
-    keyed = _keyed(
-        reading,
-        is_computed=any(sql.values()) or len(given.basket) + len(given.item) > 2,
-        source=source.relation,
-        basket=source.kinds(given.basket),
-        item=source.kinds(given.item),
-        facts=in_source,
-        unnetted=next(iter(source.kinds(unnetted)), None),
-        **sql,
-    )
-    articles = None
-    if in_source or catalog or options.exclude:
-        articles = describe_articles(reading, keyed, source.name, in_source, catalog)
-    extras = [column for column, option in (("segment", options.by), ("value", options.value)) if option]
-    filters = [reason for name, reason in _FILTERS.items() if getattr(options, name)]
-    judged = keyed
+def order_lines(
+    reading: Reading, given: Transactions, line_options: LineOptions, catalog_source: Source | None
+) -> Lines:
+    options, source, catalog = given.plan.options, given.source, None
+    filters = [name for name in ("where", "basket_where", "exclude", "quantity") if getattr(options, name)]
+    session = reading.session.with_context(filters=filters)
+    properties = source_properties(reading, source, catalog_source)
+    if catalog_source:
+        joined = [
+            name
+            for name in line_options.in_expressions(catalog_source.columns)
+            if not find(name, source.columns)
+        ]
+        catalog = read_catalog(reading, catalog_source, given, joined)
+        source = with_catalog(reading, given, catalog, joined) if joined else source
+    sql, is_float = line_options.sql(reading, source)
+    ignored_quantity = line_options.ignored_quantity(given.source)
+    keyed = _keyed(session, source, given, sql, properties, ignored_quantity)
+    articles = describe_articles(reading, given, keyed, properties, catalog)
+    extras = ["value"] if options.value else []
+    lines = keyed
     if filters:
-        carried = ["basket", "item", *extras, *(["is_negative"] if unnetted else [])]
-        judged = _judged(reading, keyed, carried, _excluded(reading, articles, source), is_float)
-    relation = session.subquery(
-        "reading/lines",
-        lines=judged,
-        extras=extras,
-        names=articles and articles.names,
-        filtered=bool(filters),
-    )
-    if source.is_file and (len(given.item) > 1 or kind_of(source.columns[given.item[0]]) == "text"):
-        _warn_of_case_twins(reading, relation)
+        chosen = options.basket_where and session.table("reading/lines:chosen_baskets", keyed=keyed)
+        netted_out = options.quantity and session.table(
+            "reading/lines:netted_out", keyed=keyed, is_float=is_float
+        )
+        lines = (session.table if chosen or netted_out else session.subquery)(
+            "reading/lines:filtered",
+            keyed=keyed,
+            extras=[*extras, "is_negative"] if ignored_quantity else extras,
+            chosen=chosen,
+            excluded=articles.excluded,
+            netted_out=netted_out,
+        )
+    kept = session.subquery("reading/lines:kept", lines=lines, extras=extras, names=articles.names)
+    if source.is_file and (len(given.item) > 1 or source.kind(given.item[0]) == "text"):
+        _warn_of_case_variants(reading, kept)
+    tally = session.table("reading/lines:tally", lines=lines, counts_negatives=bool(ignored_quantity))
+    _warn_of_tally(reading, source, tally, ignored_quantity)
     return Lines(
-        relation=relation,
-        audit=_audit(reading, judged, filters, unnetted, source.is_delimited),
+        relation=kept,
+        audit=session.table("reading/lines:audit", tally=tally, totals=given.totals_rows),
         source=source.name,
-        plan=Plan(options),
-        labels=articles.labels if articles else None,
-        related=articles.related if articles else None,
+        plan=given.plan,
+        labels=articles.labels,
+        related=articles.related,
         notes=reading.notes,
         warnings=reading.warnings,
     )
 
 
-def _keyed(reading: Reading, is_computed: bool, **context: object) -> Relation:
-    """Plain keys stay a view of the source. Users' expressions are worked out once, here."""
-    if not is_computed:
-        return reading.session.subquery("reading/keys", **context)
-    try:
-        return reading.session.table("reading/keys", **context)
-    except (QueryError, InputError) as error:
-        given = [flag(name) for name in ("where", "basket_where", "by", "value", "quantity") if context[name]]
-        if not given:
-            raise
-        raise InputError(f"{' or '.join(given)} fails on one of the lines. {error}") from error
-
-
-def _judged(
-    reading: Reading, keyed: Relation, carried: Sequence[str], excluded: Table | None, is_float: bool
+def _keyed(
+    session: Session,
+    source: Source,
+    given: Transactions,
+    sql: Mapping[str, str],
+    properties: Sequence[str],
+    ignored_quantity: Sequence[str],
 ) -> Relation:
-    session, options = reading.session, reading.options
-    filtered = bool(options.where)
-    chosen = options.basket_where and session.table("reading/chosen_baskets", keyed=keyed)
-    voided = options.quantity and session.table(
-        "reading/voided", keyed=keyed, filtered=filtered, segmented=bool(options.by), is_float=is_float
-    )
-    step = session.table if chosen or voided else session.subquery
-    return step(
-        "reading/judged",
-        keyed=keyed,
-        carried=carried,
-        filtered=filtered,
-        chosen=chosen,
-        excluded=excluded,
-        voided=voided,
-    )
-
-
-def _excluded(reading: Reading, articles: Articles | None, source: Source) -> Table | None:
-    names = list(reading.options.exclude)
-    if not names or not articles:
-        return None
-    if source.is_file:
-        names = [unicodedata.normalize("NFC", name).strip() for name in names]
-    known = reading.session.subquery("reading/excludable", articles=articles.table, names=articles.names)
-    named, unknown = find_items(reading.session, known, names)
-    if unknown:
-        reading.warnings.append(
-            f"--exclude names {listing(unknown)}, which no line holds. "
-            + similar_items(reading.session, known, unknown[0])
+    """Plain keys stay a view of the source. Composite keys and users' expressions are worked out once."""
+    computed = [flag(name) for name in sql if sql[name]]
+    is_plain = not computed and len(given.basket) == len(given.item) == 1
+    try:
+        return (session.subquery if is_plain else session.table)(
+            "reading/lines:keyed",
+            source=source.relation,
+            basket=source.kinds(given.basket),
+            item=source.kinds(given.item),
+            properties=properties,
+            signed_column=next(iter(source.kinds(ignored_quantity)), None),
+            **sql,
         )
-    return named
+    except (QueryError, InputError) as error:
+        if not computed:
+            raise
+        raise InputError(f"{' or '.join(computed)} fails on one of the lines. {error}") from error
 
 
-def _audit(
-    reading: Reading,
-    judged: Relation,
-    filters: Sequence[tuple[str, int]],
-    unnetted: Sequence[str],
-    is_delimited: bool,
-) -> Table:
-    session = reading.session
-    tally = session.table("reading/tally", lines=judged, filters=filters, unnetted=bool(unnetted))
-    counts = session.read(tally)[0] if unnetted or is_delimited else {}
-    if is_delimited and counts["no_basket"] > max(1, counts["total"] / 10):
+def _warn_of_tally(reading: Reading, source: Source, tally: Table, ignored_quantity: Sequence[str]) -> None:
+    counts = reading.session.read(tally)[0] if ignored_quantity or source.is_delimited else {}
+    if source.is_delimited and counts["no_basket"] > max(1, counts["total"] / 10):
         reading.warnings.append(
             f"{counts['no_basket']:,} of {counts['total']:,} lines have no basket id and are left out. "
             "If it stands only on an order's first line, fill it down."
         )
-    if negative := counts.get("negative"):
+    if ignored_quantity and counts["negative"]:
         reading.warnings.append(
-            f"{unnetted[0]} is negative in {negative:,} of the lines, which count as purchases. "
-            f"Net returns with --quantity {unnetted[0]}, or leave them out with --where."
+            f"{ignored_quantity[0]} is negative in {counts['negative']:,} of the lines, which count as "
+            f"purchases. Net returns with --quantity {ignored_quantity[0]}, or leave them out with --where."
         )
-    reasons = ["no_basket", *(reason for reason, _ in filters), "no_item"]
-    return session.table("reading/audit", tally=tally, reasons=reasons, totals=reading.totals)
 
 
-def _warn_of_case_twins(reading: Reading, lines: Relation) -> None:
-    if twins := [" / ".join(names) for (names,) in reading.session.tuples("reading/case_twins", lines=lines)]:
+def _warn_of_case_variants(reading: Reading, lines: Relation) -> None:
+    if rows := reading.session.rows("reading/lines:case_variants", lines=lines):
+        variants = listing((" / ".join(row["spellings"]) for row in rows), 5)
         reading.warnings.append(
-            f"Some items differ only in letter case and are counted apart: {listing(twins, 5)}. "
+            f"Some items differ only in letter case and are counted apart: {variants}. "
             "If they are the same, correct the file."
         )

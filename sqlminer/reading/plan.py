@@ -1,25 +1,73 @@
 """How a source is read, and what of that holds for other data."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlminer.options import ReadingOptions
+from sqlminer.reading.columns import find
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns that hold the basket id and the items. Rows without an id are numbered."""
+
+    basket: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+
+
+class OrderLines(Layout):
+    """A row is one item of a basket. Several item columns are one composite key."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lists(Layout):
+    """A row lists a basket's items."""
+
+    separator: str
+    """Between the items in a cell. Empty if a cell is one item, or of a LIST type."""
+    item_column: str
+    """What the header calls the items. Empty if it has no one name for them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class OneHot(Layout):
+    """A row marks a basket's items, each in its own column."""
+
+    item_names: tuple[str, ...]
+    keeps_blank_rows: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attributes(Layout):
+    """Each cell is an item `column=value`. Measuring fills in the fields."""
+
+    numbers: Mapping[str, str] = field(default_factory=dict)
+    """The SQL that reads each numeric column."""
+    edges: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Plan:
     options: ReadingOptions
     """The options, with all that was recognised filled in. A run stores them; they give this plan again."""
+    layout: Layout = Layout()
+    """Not stored, so a plan made of stored options alone names no columns here."""
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
-    def carried_over(self, columns: Collection[str], keep_filters: bool) -> dict[str, Any]:
+    def carried_over(
+        self, columns: Collection[str], keep_filters: bool, catalog_columns: Collection[str] = ()
+    ) -> dict[str, Any]:
         """The options that hold for another source, which has these columns."""
-        stored, present = self.options.as_dict(), {name.lower() for name in columns}
-        names = ["catalog", "roll_up", "group", "by", "exclude", "bins", "edges"]
-        names += ["where", "basket_where"] if keep_filters else []
-        names += ["layout"] if self.options.layout == "attributes" else []
-        for name in stored.keys() & {"basket", "item", "quantity", "label"}:
-            wanted = [stored[name]] if isinstance(stored[name], str) else stored[name]
-            if all(column.lower() in present for column in wanted):
-                names.append(name)
-        return {name: stored[name] for name in names if name in stored}
+        options = self.options
+        holds = dict.fromkeys(("catalog", "roll_up", "group", "by", "exclude", "bins", "edges"), True) | {
+            "where": keep_filters,
+            "basket_where": keep_filters,
+            "layout": options.layout == "attributes",  # the only one that is never recognised
+            "basket": all(find(name, columns) for name in options.basket),
+            "item": all(find(name, columns) for name in options.item),
+            "quantity": options.quantity and find(options.quantity, columns),
+            "label": options.label and find(options.label, [*columns, *catalog_columns]),
+        }
+        return {name: value for name, value in options.as_dict().items() if holds.get(name)}

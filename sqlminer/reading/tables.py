@@ -1,13 +1,12 @@
-"""Finds a source among tables and views, or takes a query or a data frame."""
-
-from typing import Any
+"""Finds a source among tables and views, or takes a query."""
 
 from sqlminer.engines.base import UserTable
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.expressions import query
 from sqlminer.names import listing, quote, suggestion
-from sqlminer.reading.columns import candidates
-from sqlminer.reading.source import Reading, Source
+from sqlminer.reading.columns import key_candidates
+from sqlminer.reading.context import Reading
+from sqlminer.reading.source import Source
 from sqlminer.steps.relations import External
 
 
@@ -15,12 +14,7 @@ def open_query(reading: Reading, text: str) -> Source:
     relation, tables = query(reading.session.engine, text)
     for schema, name in tables:
         _refuse_result(reading, schema, name, "--query")
-    return reading.described("the query", External(relation))
-
-
-def open_frame(reading: Reading, frame: Any) -> Source:
-    reading.require_files("A data frame")
-    return reading.described(f"a {type(frame).__name__}", reading.session.register(frame))
+    return reading.source("the query", External(relation))
 
 
 def open_table(reading: Reading, name: str, option: str) -> Source:
@@ -34,8 +28,8 @@ def open_table(reading: Reading, name: str, option: str) -> Source:
     if qualifiers:
         _refuse_result(reading, qualifiers[-1], last, option)
         # The engine lists the tables of the default schema without it.
-        for parts, is_stable in _named([table for table in tables if len(table[0]) == 1], last):
-            return _opened(reading, UserTable((*qualifiers, *parts), is_stable))
+        if found := _named([table for table in tables if len(table.name) == 1], last):
+            return _opened(reading, found[0]._replace(name=(*qualifiers, *found[0].name)))
     names = [".".join(parts) for parts, _ in tables]
     raise InputError(
         f"There is no table or file {name} for {option}.{suggestion(name, names)} "
@@ -59,7 +53,7 @@ def open_default(reading: Reading) -> Source:
             source = _opened(reading, table)
         except SqlminerError:
             continue  # a broken view is no reason to give up on the others
-        if all(candidates(source.columns, reading.options)):
+        if all(key_candidates(source.columns, reading.options)):
             fitting.append(source)
     if not fitting and (given := [*reading.options.basket, *reading.options.item]):
         raise InputError(
@@ -77,18 +71,13 @@ def open_default(reading: Reading) -> Source:
 def _named(tables: list[UserTable], name: str) -> list[UserTable]:
     """The best matches: a whole name before the end of one, the exact letters before another case."""
     for fold in (str, str.lower):
-        if found := [table for table in tables if fold(".".join(table[0])) == fold(name)]:
+        if found := [table for table in tables if fold(".".join(table.name)) == fold(name)]:
             return found
-    return [
-        UserTable(parts, is_stable)
-        for parts, is_stable in tables
-        if name.lower() in (".".join(parts[start:]).lower() for start in range(len(parts)))
-    ]
+    return [table for table in tables if ".".join(table.name).lower().endswith(f".{name.lower()}")]
 
 
 def _opened(reading: Reading, table: UserTable) -> Source:
-    parts, is_stable = table
-    return reading.described(".".join(parts), External(quote(*parts)), is_stored=is_stable)
+    return reading.source(".".join(table.name), External(quote(*table.name)), is_stored=table.is_stable)
 
 
 def _listing(tables: list[UserTable]) -> str:

@@ -1,4 +1,11 @@
+{# The table that `load` writes. #}
 {% from "reading/macros" import key %}
+
+-- step: current_schema
+-- Returns the schema that a name without one means.
+SELECT CURRENT_SCHEMA() AS name
+
+-- step: table
 -- Reads a file's lines. Returns them with their types, and with basket and item in front if those are asked for.
 SELECT
     {% if keys %}

@@ -1,42 +1,56 @@
-"""What a layout looks like in a few rows."""
+"""Recognises marks, ids, totals and lists by what the cells hold."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-PRESENT = ("1", "1.0", "1,0", "true", "t", "yes", "y", "ja", "j", "wahr", "x")
-ABSENT = ("", "0", "0.0", "0,0", "false", "f", "no", "n", "nein", "falsch", "-", "?")
-_FLAGS = {*PRESENT, *ABSENT}
+from sqlminer.errors import InputError
+
+YES = ("1", "1.0", "1,0", "true", "t", "yes", "y", "ja", "j", "wahr", "x")
+NO = ("", "0", "0.0", "0,0", "false", "f", "no", "n", "nein", "falsch", "-", "?")
+_MARKS = {*YES, *NO}
 _TOTAL = "(((grand|sub)[ -]?)?totals?|sum|(gesamt|zwischen|end)?summe|(ins)?gesamt|(gesamt)?ergebnis)"
 TOTAL = rf"(?i)^[ *]*{_TOTAL}[ *:]*$"
 # These could be names too, so they count only in a row without an item.
 TOTAL_PHRASE = rf"(?i)^[ *]*{_TOTAL}([ *:(].*)?$| {_TOTAL}:?$|^\*+$|^\(?\d+ (rows|records|zeilen|datensätze)"
 
 
-def are_flags(cells: Iterable[str | None]) -> bool:
-    return all(cell is None or cell.strip().lower() in _FLAGS for cell in cells)
+def are_marks(cells: Iterable[str]) -> bool:
+    return all(cell.strip().lower() in _MARKS for cell in cells)
 
 
 def is_bracketed(cell: str) -> bool:
     return cell[:1] + cell[-1:] in ("{}", "[]")
 
 
-def is_total(cell: str | None) -> bool:
-    return bool(cell and re.search(TOTAL_PHRASE, cell.strip()))
+def is_total(cell: str) -> bool:
+    return bool(re.search(TOTAL_PHRASE, cell.strip()))
 
 
-def are_unique(cells: Sequence[str | None]) -> bool:
+def are_unique(cells: Sequence[str]) -> bool:
     filled = list(filter(None, cells))
     return len(set(filled)) == len(filled) > len(cells) / 2
 
 
 def item_separator(cells: Sequence[str]) -> str:
     """The sign between the items in a cell: the one that most cells have."""
-    bare = [re.sub(r"""(^|(?<=[\[{,;| ]))("[^"]*"|'[^']*')""", "0", cell) for cell in cells]
-    counts = {sign: sum(sign in cell for cell in bare) for sign in ";|,"}
+    unquoted = [re.sub(r"""(^|(?<=[\[{,;| ]))("[^"]*"|'[^']*')""", "0", cell) for cell in cells]
+    counts = {sign: sum(sign in cell for cell in unquoted) for sign in ";|,"}
     if any(counts.values()):
         return max(counts, key=lambda sign: counts[sign])
-    return " " if cells and all(re.fullmatch(r"[\[{]?[\d\s]*[\]}]?", cell) for cell in bare) else ","
+    return " " if cells and all(re.fullmatch(r"[\[{]?[\d\s]*[\]}]?", cell) for cell in unquoted) else ","
+
+
+def character(given: str | None, option: str) -> str:
+    """The separator that an option names. Empty if it is not given."""
+    named = {"tab": "\t", "\\t": "\t", "space": " "}.get((given or "").lower(), given)
+    if named is not None and (len(named) != 1 or named in '"\r\n'):
+        raise InputError(f"{option} takes one character, or tab or space, and not {given!r}.")
+    return named or ""
+
+
+def are_bracketed_lists(cells: Sequence[str]) -> bool:
+    return all(map(is_bracketed, cells)) and are_lists(cells)
 
 
 def are_lists(cells: Sequence[str]) -> bool:

@@ -1,2 +1,0 @@
--- Returns the schema that a name without one means.
-SELECT CURRENT_SCHEMA() AS name

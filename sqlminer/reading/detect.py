@@ -1,0 +1,113 @@
+"""Detects a source's layout and keys, and makes the plan. All of it is pure."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from sqlminer.errors import InputError
+from sqlminer.names import listing
+from sqlminer.options import ReadingOptions
+from sqlminer.reading.cells import are_bracketed_lists, are_lists, are_marks, are_unique, item_separator
+from sqlminer.reading.columns import ITEMS, NUMBERED_ITEM, key_candidates, matching, require, require_scalar
+from sqlminer.reading.detect_items import detect_items
+from sqlminer.reading.plan import OrderLines, Plan
+from sqlminer.reading.source import Preview
+
+
+class UnclearColumnError(InputError):
+    """No column, or more than one, is named like a key."""
+
+
+def detect(source: Preview, options: ReadingOptions, reserved: Collection[str] = ()) -> Plan:
+    """The `reserved` columns serve other options, and hold no items."""
+    if source.has_spaced_items:
+        options = replace(options, item_separator=" ")
+    layout = _evident_layout(source, options) or _layout_of_rows(source, options)
+    if layout != "transaction":
+        return detect_items(source, options, layout, reserved)
+    baskets, items = key_candidates(source.columns, options)
+    basket = _key(source, "--basket", options.basket, baskets)
+    item = _key(source, "--item", options.item, items or matching(ITEMS, source.columns))
+    if basket == item:
+        raise InputError(f"--basket and --item both name {item[0]}. Give two different columns.")
+    require_scalar(source, basket, "--basket")
+    require_scalar(source, item, "--item")
+    return Plan(replace(options, layout=layout, basket=basket, item=item), OrderLines(basket, item))
+
+
+def given_layout(options: ReadingOptions) -> str | None:
+    """The layout that the options name or imply."""
+    implied = "list" if options.item_separator else "attributes" if options.bins or options.edges else None
+    return options.layout or implied
+
+
+def needs_first_rows(source: Preview, options: ReadingOptions) -> bool:
+    """Order lines with well-named keys are detected from their columns alone."""
+    return _evident_layout(source, options) != "transaction"
+
+
+def may_be_lists(source: Preview, plan: Plan) -> bool:
+    """Whether these order lines start as if each were a whole basket, with its items in one cell."""
+    ids = [str(key) for key in source.rows(plan.layout.basket) if any(key)]
+    cells = source.filled(plan.layout.items[0])
+    separator = item_separator(cells)
+    return are_unique(ids) and any(separator in cell for cell in cells)
+
+
+def with_unique_ids(source: Preview, options: ReadingOptions, plan: Plan) -> Plan:
+    """The plan for order lines that `may_be_lists`, once measuring has shown that no basket id repeats."""
+    basket, item = plan.layout.basket, plan.layout.items
+    if are_lists(source.filled(item[0])):
+        return detect_items(source, replace(options, basket=basket, item=item), "list", reserved=())
+    warning = f"Each basket has one line. If {item[0]} lists several items, give --layout list."
+    return replace(plan, warnings=(*plan.warnings, warning))
+
+
+def _evident_layout(source: Preview, options: ReadingOptions) -> str | None:
+    """The layout, if the options or the header settle it."""
+    if layout := "list" if source.has_long_rows else given_layout(options):
+        return layout
+    basket, item = key_candidates(source.columns, options)
+    return "transaction" if basket and item and all(source.kind(name) != "list" for name in item) else None
+
+
+def _layout_of_rows(source: Preview, options: ReadingOptions) -> str:
+    """The layout that the first rows show. Order lines, unless a row looks like a whole basket."""
+    (basket, item), cells = key_candidates(source.columns, options), source.first_rows
+    others = item if options.item else [name for name in source.columns if name not in basket]
+    if not source.has_header or any(source.kind(name) == "list" for name in others):
+        return "list"
+    if not others:
+        return "transaction"
+    has_unique_id = bool(basket) and are_unique(cells[basket[0]])
+    unmarked = [name for name in others if not are_marks(cells[name])]
+    marked = [name for name in others if name not in unmarked]
+    starts_with_id = not basket and unmarked == others[:1] and are_unique(cells[others[0]])
+    # Beside a basket id, a few columns such as the day or the store may describe the basket.
+    is_mostly_marks = has_unique_id and not item and len(marked) > 2 * len(unmarked)
+    if (not unmarked or starts_with_id or is_mostly_marks) and sum(any(cells[name]) for name in marked) > 1:
+        return "onehot"
+    if len(matching(NUMBERED_ITEM, others)) > 1 or any(are_bracketed_lists(source.filled(n)) for n in others):
+        return "list"
+    for name in item or matching(ITEMS, others) or (others if len(others) == 1 else []):
+        is_plural = matching(ITEMS, [name]) and (has_unique_id or not basket)
+        if len(source.columns) == 1 or is_plural or (not item and are_lists(source.filled(name))):
+            return "list"
+    return "transaction"
+
+
+def _key(source: Preview, option: str, given: Sequence[str], candidates: list[str]) -> tuple[str, ...]:
+    if given:
+        return tuple(dict.fromkeys(require(source, name, option) for name in given))
+    if len(candidates) == 1:
+        return (candidates[0],)
+    message = (
+        f"It is not clear which column of {source.name} is the {option[2:]}. "
+        f"Give {option} with one of: {listing(candidates or source.columns)}."
+    )
+    if not candidates:
+        message += " If it has one row per basket or case, give --layout list, onehot or attributes."
+    if not candidates and source.is_delimited:
+        message += (
+            " If those are not names, give --header no; the columns are then column1, column2 and so on."
+        )
+    raise UnclearColumnError(message)
