@@ -127,6 +127,20 @@ def test_groups(seed):
     assert itemsets_of(grouped) == expected
 
 
+def test_one_line_cannot_fill_two_places():
+    catalog = [("a", "tea", "Acme"), ("b", "tea", "Best"), ("c", "jam", "Acme"), ("d", "egg", "Best")]
+    options = {"catalog": "catalog", "group": ["kind", "brand"], "min_count": 1, "min_confidence": 0}
+    connection = table(catalog, "item, kind, brand", store(duckdb.connect(), "abcdabcd"), "catalog")
+    assert sqlminer.mine(connection, **options).summary.rules == 0
+    store(connection, ["cd", "a", "b"])
+    pairs = {itemset for itemset in itemsets_of(sqlminer.mine(connection, **options)) if len(itemset) > 1}
+    assert pairs == {
+        frozenset((one, other))
+        for one in ("c", "kind=jam", "brand=Acme")
+        for other in ("d", "kind=egg", "brand=Best")
+    }
+
+
 @pytest.mark.parametrize(
     "item",
     ["DATE '2026-01-01' + item", "item / 4", "item::DECIMAL(9, 2)", "item = 1", "md5(item::TEXT)::UUID"],
