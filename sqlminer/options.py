@@ -108,6 +108,7 @@ class ReadingOptions(_Group):
     group: tuple[str, ...] = _option(LINES, "COL", "Mine items with these groups; repeatable.", default=())
     by: str | None = _option(LINES, "EXPR", "Mine each segment (store, month) with its own basket count.")
     value: str | None = _option(LINES, "EXPR", "A line's money.")
+    customer: str | None = _option(LINES, "COL|none", "Who bought. Default: recognised.")
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -60,6 +60,7 @@ def test_order_lines_become_lists_only_if_no_id_repeats():
 FILES = {name: ("f.csv", text, {}) for name, text in FORMS.items()} | {
     "order lines": ("f.csv", "Sales\n\nOrder;SKU\n1;a\n1;b\n", {}),
     "composite key": ("f.csv", "shop,no,sku\n1,1,a\n", {"basket": ["SHOP", "no"]}),
+    "a customer": ("f.csv", "order,sku,user_id\n1,a,7\n", {}),
     "FIMI": ("f.dat", "1 2 3\n2 3\n", {}),
     "JSON lists": ("f.jsonl", '{"id": 1, "items": ["a", "b"]}\n', {}),
     "attributes": ("f.csv", CASES, {"layout": "attributes"}),
@@ -85,7 +86,7 @@ def test_the_stored_options_give_the_same_plan(tmp_path, form):
 def test_what_carries_over_to_other_data():
     always = {"catalog": "articles", "by": "store", "exclude": ("Freight",)}
     columns = {"basket": ("order",), "item": ("sku",), "quantity": "qty", "label": "name"}
-    of_the_file = {"source": "a.csv", "layout": "transaction", "separator": ";"}
+    of_the_file = {"source": "a.csv", "layout": "transaction", "separator": ";", "customer": "qty"}
     plan = Plan(ReadingOptions(**always, **columns, **of_the_file, where="qty > 0"))
     assert plan.carried_over(["ORDER", "sku", "qty", "name"], False) == always | columns
     assert plan.carried_over(["cart", "item"], True) == always | {"where": "qty > 0"}
@@ -103,6 +104,79 @@ def test_other_data_needs_no_label_column(catalog, baskets):
     sqlminer.mine(connection, source="may", catalog=catalog, label="name", exclude="Freight", min_count=1)
     evaluation = sqlminer.evaluate(connection, "june")
     assert (evaluation.baskets, evaluation.warnings) == (baskets, [])
+
+
+@pytest.mark.parametrize(
+    ("columns", "given", "customer"),
+    [
+        *(
+            (f"order sku {name}", {}, name)
+            for name in ("CustomerID", "household_id", "Kundennummer", "KUNNR")
+        ),
+        ("order sku customer_id user_id", {}, None),
+        ("order sku customer_name", {}, None),
+        ("user_id sku", {"basket": "user_id"}, None),
+        ("order client", {"item": "client"}, None),
+        ("Member_number day sku", {"basket": ["Member_number", "day"]}, "Member_number"),
+        ("order sku customer", {"customer": "none"}, "none"),
+        ("order sku customer Payer", {"customer": "payer"}, "Payer"),
+    ],
+)
+def test_the_customer_is_recognised_if_one_column_fits(columns, given, customer):
+    plan = detect(preview(**dict.fromkeys(columns.split(), ())), ReadingOptions.checked(given))
+    assert plan.options.customer == customer
+    assert plan.notes == ((f"The customer is {customer}.",) if customer and "customer" not in given else ())
+
+
+def lines_of(connection=None, **options):
+    with open_engine(connection or duckdb.connect(), "read") as engine, Session(engine) as session:
+        lines = read_lines(session, ReadingOptions.checked(options), "mining")
+        rows = session.read(lines.relation)
+        assert lines.has_customers == ("customer" in rows[0])
+        return {(row["item"], row.get("customer")) for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("order,sku,Kunde\n1,a,Ann\n1,b,Ann\n2,b,\n", {}),
+        ("order,sku,Kunde,qty\n1,a,Ann,1\n1,b,Ann,1\n2,b,,1\n2,a,,0\n", {"quantity": "qty", "by": "qty"}),
+        ("order,item,Kunde\n1,a|b,Ann\n2,b,\n", {"customer": "kunde"}),
+        ("order,Kunde,a,b\n1,Ann,1,1\n2,,0,1\n", {"customer": "Kunde"}),
+    ],
+)
+def test_lines_name_their_customer(tmp_path, text, options):
+    (tmp_path / "f.csv").write_text(text)
+    assert lines_of(source=tmp_path / "f.csv", **options) == {("a", "Ann"), ("b", "Ann"), ("b", None)}
+
+
+def test_a_customer_among_attributes_is_an_item_unless_given():
+    connection = duckdb.connect()
+    connection.execute(
+        "CREATE TABLE t AS FROM (VALUES ('Ann', 'N'), ('', 'N'), ('Ann', 'N')) v(customer, store)"
+    )
+    assert lines_of(connection, layout="attributes") == {("customer=Ann", None), ("store=N", None)}
+    assert lines_of(connection, layout="attributes", customer="customer") == {
+        ("store=N", "Ann"),
+        ("store=N", None),
+    }
+    for wrong in ({"customer": "payer"}, {"customer": "store", "item": "store"}):
+        with pytest.raises(sqlminer.InputError, match="--customer"):
+            lines_of(connection, layout="attributes", **wrong)
+
+
+def test_reading_again_needs_no_customer_column():
+    connection = duckdb.connect()
+    connection.execute(
+        """CREATE TABLE may AS FROM (VALUES (1, 'a', 7), (1, 'b', 7)) v(order_id, sku, household_id);
+           CREATE TABLE june AS SELECT order_id, sku FROM may"""
+    )
+    assert sqlminer.mine(connection, source="may", min_count=1).summary.notes == [
+        "The customer is household_id."
+    ]
+    assert sqlminer.evaluate(connection, "june").baskets == 1
+    connection.execute("ALTER TABLE may DROP household_id")
+    assert sqlminer.evaluate(connection, where="true").baskets == 1
 
 
 def test_a_plain_run_does_not_load_the_readers_of_files(tmp_path):

@@ -29,6 +29,9 @@ SELECT
     {% if value %}
     COALESCE(NULLIF({{ before }}CAST({{ value }} AS DOUBLE){{ after }}, CAST('NaN' AS DOUBLE)), 0) AS value,
     {% endif %}
+    {% if customer %}
+    {{ key(customer, true) }} AS customer,
+    {% endif %}
     {% for name in properties %}
     {{ name | quote }} AS property_{{ loop.index }},
     {% endfor %}

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from sqlminer.options import ReadingOptions
+from sqlminer.reading.columns import customer_column, find
 from sqlminer.reading.files import absolute, is_file
 from sqlminer.reading.line_options import LineOptions
 from sqlminer.reading.lines import Lines
@@ -64,6 +65,10 @@ def _read(session: Session, options: ReadingOptions, into: str, inherited: Colle
         is_default = options.source is None and options.query is None
         name = source.name if is_default else _full_name(options.source)
         options = replace(options, source=name, catalog=_full_name(options.catalog))
+        if "customer" in inherited and not all(
+            find(name, source.columns) for name in customer_column(options)
+        ):
+            options = replace(options, customer="none")  # the column has been dropped since the run
         known = [*source.columns, *(catalog.columns if catalog else ())]
         reading = replace(reading, options=options, known_columns=known, inherited=inherited)
         transactions = read_transactions(reading, source, line_options.other_columns(source))

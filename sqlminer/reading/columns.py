@@ -23,6 +23,9 @@ ITEMS = re.compile(
 NUMBERED_ITEM = re.compile(r"(items?|product|article|artikel|produkt|sku)\d+")
 UNNAMED = re.compile(r"column\d+")
 ROW_ID = re.compile(f"{_KEY}|index|row|unnamed0|column0*1?")
+CUSTOMER = re.compile(
+    f"(customer|cust|client|household|member|buyer|shopper|user|kunden?|haushalts?|mitglieds?){_KEY}?|kunnr|kdnr"
+)
 QUANTITY = re.compile("(order|line|lineitem|bestell)?(quantity|qty|menge)|anzahl|kwmeng|fkimg")
 CODE = re.compile(r"(?i:(^|[\W_])(id|nr|zip|plz|code))$|[a-z]I[Dd]$")
 
@@ -60,6 +63,11 @@ def key_candidates(columns: Collection[str], options: ReadingOptions) -> tuple[l
         for names, guessed in zip(given, named, strict=True)
     )
     return basket, item
+
+
+def customer_column(options: ReadingOptions) -> list[str]:
+    """The column that --customer names, if it names one."""
+    return [options.customer] if options.customer and options.customer != "none" else []
 
 
 def property_options(options: ReadingOptions) -> list[tuple[str, str]]:

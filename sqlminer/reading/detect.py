@@ -7,10 +7,19 @@ from sqlminer.errors import InputError
 from sqlminer.names import listing
 from sqlminer.options import ReadingOptions
 from sqlminer.reading.cells import are_bracketed_lists, are_lists, are_marks, are_unique, item_separator
-from sqlminer.reading.columns import ITEMS, NUMBERED_ITEM, key_candidates, matching, require, require_scalar
+from sqlminer.reading.columns import (
+    CUSTOMER,
+    ITEMS,
+    NUMBERED_ITEM,
+    customer_column,
+    key_candidates,
+    matching,
+    require,
+    require_scalar,
+)
 from sqlminer.reading.detect_items import detect_items
 from sqlminer.reading.plan import OrderLines, Plan
-from sqlminer.reading.source import Preview
+from sqlminer.reading.source import NESTED, Preview
 
 
 class UnclearColumnError(InputError):
@@ -21,6 +30,10 @@ def detect(source: Preview, options: ReadingOptions, reserved: Collection[str] =
     """The `reserved` columns serve other options, and hold no items."""
     if source.has_spaced_items:
         options = replace(options, item_separator=" ")
+    for name in customer_column(options):
+        column = require(source, name, "--customer")
+        require_scalar(source, [column], "--customer")
+        options, reserved = replace(options, customer=column), [*reserved, column]
     layout = _evident_layout(source, options) or _layout_of_rows(source, options)
     if layout != "transaction":
         return detect_items(source, options, layout, reserved)
@@ -31,7 +44,8 @@ def detect(source: Preview, options: ReadingOptions, reserved: Collection[str] =
         raise InputError(f"--basket and --item both name {item[0]}. Give two different columns.")
     require_scalar(source, basket, "--basket")
     require_scalar(source, item, "--item")
-    return Plan(replace(options, layout=layout, basket=basket, item=item), OrderLines(basket, item))
+    plan = Plan(replace(options, layout=layout, basket=basket, item=item), OrderLines(basket, item))
+    return plan if options.customer else _with_customer(source, plan)
 
 
 def given_layout(options: ReadingOptions) -> str | None:
@@ -57,7 +71,10 @@ def with_unique_ids(source: Preview, options: ReadingOptions, plan: Plan) -> Pla
     """The plan for order lines that `may_be_lists`, once measuring has shown that no basket id repeats."""
     basket, item = plan.layout.basket, plan.layout.items
     if are_lists(source.filled(item[0])):
-        return detect_items(source, replace(options, basket=basket, item=item), "list", reserved=())
+        customer = options.customer and plan.options.customer  # lists have one only if it is given
+        return detect_items(
+            source, replace(options, basket=basket, item=item, customer=customer), "list", reserved=()
+        )
     warning = f"Each basket has one line. If {item[0]} lists several items, give --layout list."
     return replace(plan, warnings=(*plan.warnings, warning))
 
@@ -73,7 +90,11 @@ def _evident_layout(source: Preview, options: ReadingOptions) -> str | None:
 def _layout_of_rows(source: Preview, options: ReadingOptions) -> str:
     """The layout that the first rows show. Order lines, unless a row looks like a whole basket."""
     (basket, item), cells = key_candidates(source.columns, options), source.first_rows
-    others = item if options.item else [name for name in source.columns if name not in basket]
+    others = (
+        item
+        if options.item
+        else [name for name in source.columns if name not in (*basket, *customer_column(options))]
+    )
     if not source.has_header or any(source.kind(name) == "list" for name in others):
         return "list"
     if not others:
@@ -93,6 +114,18 @@ def _layout_of_rows(source: Preview, options: ReadingOptions) -> str:
         if len(source.columns) == 1 or is_plural or (not item and are_lists(source.filled(name))):
             return "list"
     return "transaction"
+
+
+def _with_customer(source: Preview, plan: Plan) -> Plan:
+    """The only column that is named like a customer. It may be a part of the basket's key, but not all."""
+    names = tuple(
+        name for name in matching(CUSTOMER, source.columns) if source.kind(name) not in (*NESTED, "boolean")
+    )
+    if len(names) != 1 or names == plan.layout.basket or names[0] in plan.layout.items:
+        return plan
+    return replace(
+        plan, options=replace(plan.options, customer=names[0]), notes=(f"The customer is {names[0]}.",)
+    )
 
 
 def _key(source: Preview, option: str, given: Sequence[str], candidates: list[str]) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ from sqlminer.reading.columns import (
     NUMBERED_ITEM,
     ROW_ID,
     UNNAMED,
+    customer_column,
     matching,
     require,
     require_scalar,
@@ -58,6 +59,10 @@ class _Detector:
         self.given_basket = tuple(require(source, name, "--basket") for name in options.basket)
         require_scalar(source, self.given_basket, "--basket")
         self.given_items = tuple(require(source, name, "--item") for name in options.item)
+        if set(customer_column(options)) & set(self.given_items):
+            raise InputError(
+                f"--customer and --item both name {options.customer}. Give two different columns."
+            )
         self.possible_ids = [name for name in source.columns if name not in self.given_items]
 
     def lists(self) -> Lists:

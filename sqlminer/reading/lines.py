@@ -10,7 +10,7 @@ from sqlminer.steps.relations import Relation, Table
 @dataclass(frozen=True)
 class Lines:
     relation: Relation
-    """`basket, item`, with `segment` under --by and `value` under --value: the lines that count.
+    """`basket, item`, with `segment`, `value` and `customer` where those apply: the lines that count.
 
     `basket` is never NULL. A NULL `item` only keeps its basket in N. Lines may repeat.
     """
@@ -25,6 +25,11 @@ class Lines:
     notes: list[str] = field(default_factory=list)
     """What was recognised, for the summary."""
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def has_customers(self) -> bool:
+        """Whether `relation` has the column `customer`, which is NULL where nobody is named."""
+        return bool(self.plan.customer)
 
     def audited(self, session: Session) -> dict[str, int]:
         """The audit's lines by reason, most first."""

@@ -1,5 +1,6 @@
 """Makes a file into a table of the user's own."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,7 +39,8 @@ class LoadedTable:
 def load_table(
     session: Session, options: ReadingOptions, into: str, table: str, replace: bool
 ) -> LoadedTable:
-    with opened(session, options, into) as (reading, source):
+    # The table keeps every column, and a run finds the customer there.
+    with opened(session, dataclasses.replace(options, customer="none"), into) as (reading, source):
         schema, name = _target(reading, table, replace)
         try:
             lines = read_transactions(reading, source, OtherColumns(optional=list(source.columns)))

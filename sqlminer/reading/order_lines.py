@@ -35,7 +35,9 @@ def order_lines(
     ignored_quantity = line_options.ignored_quantity(given.source)
     keyed = _keyed(session, source, given, sql, properties, ignored_quantity)
     articles = describe_articles(reading, given, keyed, properties, catalog)
-    extras = ["value"] if options.value else []
+    extras = [
+        name for name, is_kept in (("value", options.value), ("customer", given.plan.customer)) if is_kept
+    ]
     lines = keyed
     if filters:
         chosen = options.basket_where and session.table("reading/lines:chosen_baskets", keyed=keyed)
@@ -84,6 +86,7 @@ def _keyed(
             source=source.relation,
             basket=source.kinds(given.basket),
             item=source.kinds(given.item),
+            customer=source.kinds(given.plan.customer),
             properties=properties,
             signed_column=next(iter(source.kinds(ignored_quantity)), None),
             **sql,

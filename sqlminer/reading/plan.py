@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sqlminer.options import ReadingOptions
-from sqlminer.reading.columns import find
+from sqlminer.reading.columns import customer_column, find
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,11 @@ class Plan:
     """Not stored, so a plan made of stored options alone names no columns here."""
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @property
+    def customer(self) -> list[str]:
+        """The customer's column, if there is one."""
+        return customer_column(self.options)
 
     def carried_over(
         self, columns: Collection[str], keep_filters: bool, catalog_columns: Collection[str] = ()

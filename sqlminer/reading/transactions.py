@@ -60,7 +60,7 @@ def _plan(reading: Reading, source: Source, others: OtherColumns) -> tuple[Sourc
     plan = detect(source, options, others.reserved)
     if isinstance(plan.layout, OrderLines):
         basket, item = plan.layout.basket, plan.layout.items
-        source = store(reading, source, [*basket, *item, *others.required, *others.optional])
+        source = store(reading, source, [*basket, *item, *plan.customer, *others.required, *others.optional])
         if not options.layout and len(item) == 1 and source.kind(item[0]) == "text":
             source = with_first_rows(reading, source, [*basket, *item])
             if may_be_lists(source, plan) and not _ids_repeat(reading, source, basket):
@@ -76,7 +76,12 @@ def _unpivot(reading: Reading, source: Source, plan: Plan, others: OtherColumns)
     """Number the rows, list each number's items, and join those to the rows' other columns."""
     session, layout = reading.session, plan.layout
     number, first, cells = unused("basket", source.columns), next(iter(source.columns)), set(layout.items)
-    kept = [*layout.basket, *others.required, *(name for name in others.optional if name not in cells)]
+    kept = [
+        *layout.basket,
+        *plan.customer,
+        *others.required,
+        *(name for name in others.optional if name not in cells),
+    ]
     # Item cells are cleaned later, since most of them are empty or say no.
     keep_blank_rows = isinstance(layout, OneHot) and layout.keeps_blank_rows
     rows = store(reading, source, [first, *kept, *layout.items], number, cells - set(kept), keep_blank_rows)
