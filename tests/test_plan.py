@@ -142,6 +142,7 @@ def lines_of(connection=None, **options):
         ("order,sku,Kunde\n1,a,Ann\n1,b,Ann\n2,b,\n", {}),
         ("order,sku,Kunde,qty\n1,a,Ann,1\n1,b,Ann,1\n2,b,,1\n2,a,,0\n", {"quantity": "qty", "by": "qty"}),
         ("order,item,Kunde\n1,a|b,Ann\n2,b,\n", {"customer": "kunde"}),
+        ("Kunde,order,a,b\nAnn,1,1,1\n,2,0,1\n", {"customer": "Kunde"}),
         ("order,Kunde,a,b\n1,Ann,1,1\n2,,0,1\n", {"customer": "Kunde"}),
     ],
 )

@@ -8,66 +8,70 @@ SELECT
 
 FROM {{ catalog }} AS catalog
 
--- step: commonest
--- Reads lines or catalog rows. Returns item, property, other_values: each item's commonest value in one column,
--- and how many others it has. A tie goes to the first in sort order.
--- With one row per item, no join multiplies lines.
-SELECT item, property, other_values
-FROM (
+-- step: properties
+-- Reads lines or catalog rows. Returns one row per item, so that no join multiplies lines: each property's
+-- commonest value, and how many other values it has. A tie goes to the first in sort order.
+SELECT
+    {% for _ in properties %}
+    commonest_{{ loop.index }}.property AS property_{{ loop.index }},
+    commonest_{{ loop.index }}.other_values AS other_values_{{ loop.index }},
+    {% endfor %}
+    items.item
+FROM (SELECT DISTINCT item FROM {{ rows }} AS given WHERE item IS NOT NULL) AS items
+{% for _ in properties %}
+LEFT JOIN (
     SELECT
         item,
         property,
         ROW_NUMBER() OVER (PARTITION BY item ORDER BY occurrences DESC, property) AS place,
         COUNT(*) OVER (PARTITION BY item) - 1 AS other_values
     FROM (
-        SELECT item, property_{{ number }} AS property, COUNT({{ "CASE WHEN passes THEN 1 END" if has_where else "*" }}) AS occurrences
+        SELECT item, property_{{ loop.index }} AS property, COUNT({{ "CASE WHEN passes THEN 1 END" if has_where else "*" }}) AS occurrences
         FROM {{ rows }} AS given
-        WHERE item IS NOT NULL
-        GROUP BY item, property_{{ number }}
+        GROUP BY item, property_{{ loop.index }}
     ) AS counted
     WHERE CAST(property AS VARCHAR) <> ''
-) AS ranked
-WHERE place = 1
+) AS commonest_{{ loop.index }} ON items.item = commonest_{{ loop.index }}.item AND commonest_{{ loop.index }}.place = 1
+{% endfor %}
 
 -- step: conflicts
--- Reads one column's commonest values. Returns how many items have others too, and the first of them.
+-- Reads the properties. Returns how many items have several values of one, and the first of them.
 SELECT COUNT(*) AS articles, MIN(CAST(item AS VARCHAR)) AS example
-FROM {{ commonest }} AS commonest
-WHERE other_values > 0
+FROM {{ properties }} AS described
+WHERE other_values_{{ number }} > 0
 
 -- step: with_catalog
--- Reads the source and columns of the catalog. Returns the source with them, for users' expressions.
+-- Reads the source and the catalog's properties. Returns the source with the first few, for users' expressions.
 SELECT
     {% for name in columns %}
     source.{{ name | quote }},
     {% endfor %}
-    {% for name, _ in properties %}
-    properties_{{ loop.index }}.property AS {{ name | quote }}{{ "" if loop.last else "," }}
+    {% for name in added %}
+    listed.property_{{ loop.index }} AS {{ name | quote }}{{ "" if loop.last else "," }}
     {% endfor %}
 FROM (SELECT *, {{ comparable(key(item, false), form) }} AS sqlminer_key FROM {{ source }} AS plain) AS source
-{% for _, table in properties %}
-LEFT JOIN {{ table }} AS properties_{{ loop.index }} ON source.sqlminer_key = properties_{{ loop.index }}.item
-{% endfor %}
+LEFT JOIN {{ catalog }} AS listed ON source.sqlminer_key = listed.item
 
 -- step: articles
--- Reads the keyed lines and what the catalog and the source say of each item, the catalog first.
+-- Reads the properties of the source and of the catalog, whose value comes first.
 -- Returns one row per item: item, label, group_1, group_2 and so on, and whether the catalog lists it.
 SELECT
-    {% for name, tables in properties %}
-    COALESCE({% for table in tables %}CAST({{ table }}.property AS VARCHAR), {% endfor %}CAST(NULL AS VARCHAR)) AS {{ name }},
+    {% for name, in_catalog, in_source in wanted %}
+    COALESCE(
+        {% if in_catalog %}
+        CAST(listed.property_{{ in_catalog }} AS VARCHAR),
+        {% endif %}
+        CAST({{ "own.property_" ~ in_source if in_source else "NULL" }} AS VARCHAR)
+    ) AS {{ name }},
     {% endfor %}
     {% if catalog %}
     listed.item IS NOT NULL AS is_listed,
     {% endif %}
-    seen.item
-FROM (SELECT DISTINCT item FROM {{ keyed }} AS keyed WHERE item IS NOT NULL) AS seen
+    own.item
+FROM {{ own }} AS own
 {% if catalog %}
-LEFT JOIN (SELECT DISTINCT item FROM {{ catalog }} AS catalog) AS listed
-    ON {{ comparable("seen.item", form) }} = listed.item
+LEFT JOIN {{ catalog }} AS listed ON {{ comparable("own.item", form) }} = listed.item
 {% endif %}
-{% for table, table_form in joins %}
-LEFT JOIN {{ table }} ON {{ comparable("seen.item", table_form) }} = {{ table }}.item
-{% endfor %}
 
 -- step: unlisted
 -- Reads the articles. Returns how many there are, how many the catalog lacks, and the first of those.
@@ -84,7 +88,7 @@ SELECT
     CASE
         WHEN articles.group_1 IS NOT NULL THEN articles.group_1
         -- The article 12 is not the group 12.
-        WHEN taken.name IS NOT NULL THEN {{ (item_column ~ "=") | literal }} || CAST(articles.item AS VARCHAR)
+        WHEN taken.name IS NOT NULL THEN {{ (item_columns | join("|") ~ "=") | literal }} || CAST(articles.item AS VARCHAR)
         ELSE CAST(articles.item AS VARCHAR)
     END AS name,
     CASE WHEN articles.group_1 IS NULL THEN articles.label END AS label,
@@ -112,7 +116,7 @@ INNER JOIN {{ names }} AS other ON one.item = other.item AND one.place < other.p
 
 -- step: labels
 -- Reads the articles, or their names. Returns item, label for those that have one.
-SELECT {{ column }} AS item, label FROM {{ articles }} AS articles WHERE label IS NOT NULL
+SELECT {{ "name" if names else "item" }} AS item, label FROM {{ names or articles }} AS articles WHERE label IS NOT NULL
 
 -- step: excludable
 -- Reads the articles and their names. Returns item, label: what --exclude may call an article beside its key.

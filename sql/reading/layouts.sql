@@ -29,12 +29,12 @@ SELECT source.* FROM {{ source }} AS source ANTI JOIN {{ totals }} AS totals ON 
 
 -- step: list_items
 -- Reads rows that list their items. Returns number, item.
-{% if separator %}
+{% if layout.separator %}
 WITH texts AS (
     SELECT
         {{ number | quote }} AS number,
         REGEXP_REPLACE(
-            CONCAT_WS({{ separator | literal }}{% for name, _ in cells %}, {{ name | quote }}{% endfor %}),
+            CONCAT_WS({{ layout.separator | literal }}{% for name, _ in cells %}, {{ name | quote }}{% endfor %}),
             '(?s)^\s*(?:\{(.*)\}|\[([^\]]*|\s*[''"].*)\]|\((\s*[''"].*)\))\s*$', '\1\2\3'
         ) AS text
     FROM {{ rows }} AS rows
@@ -87,8 +87,8 @@ WITH cells AS (
         UNNEST(RANGE(1, {{ cells | length + 1 }})) AS place,
         UNNEST([{% for name in cells %}CAST({{ name | quote }} AS VARCHAR){{ "" if loop.last else ", " }}{% endfor %}]) AS cell
     FROM {{ rows }} AS rows
-    {% if basket %}
-    WHERE {{ basket[0] | quote }} IS NOT NULL
+    {% if layout.basket %}
+    WHERE {{ layout.basket[0] | quote }} IS NOT NULL
     {% endif %}
 ),
 
@@ -115,7 +115,7 @@ ORDER BY is_count, number, place
 
 -- step: marked_items
 -- Reads the marks. Returns number, item.
-SELECT number, [{{ names | map("literal") | join(", ") }}][place] AS item FROM {{ marks }} AS marks
+SELECT number, [{{ layout.item_names | map("literal") | join(", ") }}][place] AS item FROM {{ marks }} AS marks
 
 -- step: attribute_cells
 -- Reads rows of attributes. Returns each column twice: to be read as numbers, without the usual words for a
@@ -166,7 +166,7 @@ SELECT
     {% for name in basket %}
     rows.{{ name | quote }},
     {% endfor %}
-    items.item AS {{ item | quote }}{% for name in others %}, rows.{{ name | quote }}{% endfor %}
+    items.item AS {{ item | quote }}{% for name in kept if name not in basket %}, rows.{{ name | quote }}{% endfor %}
 
 FROM {{ rows }} AS rows
 LEFT JOIN (SELECT * FROM {{ items }} AS items WHERE CAST(item AS VARCHAR) <> '') AS items

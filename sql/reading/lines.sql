@@ -6,7 +6,7 @@
     ("where", "filtered", "NOT keyed.passes"),
     ("basket_where", "basket_filtered", "chosen.basket IS NULL"),
     ("exclude", "excluded", "excluded.item IS NOT NULL"),
-    ("quantity", "netted_out", "netted_out.item IS NOT NULL OR (keyed.item IS NULL AND keyed.quantity <= 0)"),
+    ("quantity", "netted_out", "netted.item IS NOT NULL OR (keyed.item IS NULL AND keyed.quantity <= 0)"),
 ] %}
 
 -- step: keyed
@@ -35,11 +35,13 @@ SELECT
     {% for name in properties %}
     {{ name | quote }} AS property_{{ loop.index }},
     {% endfor %}
-    {% if signed_column and signed_column[1] == "text" %}
-    {{ signed_column[0] | quote }} LIKE '-_%' OR {{ signed_column[0] | quote }} LIKE '%_-' AS is_negative,
-    {% elif signed_column %}
-    {{ signed_column[0] | quote }} < 0 AS is_negative,
+    {% for name, kind in ignored_quantity %}
+    {% if kind == "text" %}
+    {{ name | quote }} LIKE '-_%' OR {{ name | quote }} LIKE '%_-' AS is_negative,
+    {% else %}
+    {{ name | quote }} < 0 AS is_negative,
     {% endif %}
+    {% endfor %}
     {{ key(basket, true) }} AS basket,
     {{ key(item, false) }} AS item
 FROM {{ source }} AS source
@@ -48,7 +50,7 @@ FROM {{ source }} AS source
 -- Reads the keyed lines. Returns the baskets in which --basket-where holds for a line.
 SELECT DISTINCT basket FROM {{ keyed }} AS keyed WHERE chooses_basket
 
--- step: netted_out
+-- step: netted
 -- Reads the keyed lines. Returns basket, item where the quantities add up to 0 or less.
 -- That takes a line that is not positive, so only the pairs with such a line are added up.
 SELECT {{ segment("lines") }}lines.basket, lines.item
@@ -73,9 +75,15 @@ HAVING SUM(lines.quantity) <= 0
 SELECT
     {{ segment("keyed") }}keyed.basket,
     keyed.item,
-    {% for column in extras %}
-    keyed.{{ column }},
-    {% endfor %}
+    {% if has_value %}
+    keyed.value,
+    {% endif %}
+    {% if customer %}
+    keyed.customer,
+    {% endif %}
+    {% if ignored_quantity %}
+    keyed.is_negative,
+    {% endif %}
     CAST(CASE
         WHEN keyed.basket IS NULL THEN -1
         {% for option, _, condition in all_filters if option in filters %}
@@ -90,17 +98,16 @@ LEFT JOIN {{ chosen }} AS chosen ON keyed.basket = chosen.basket
 {% if excluded %}
 LEFT JOIN (SELECT DISTINCT item FROM {{ excluded }} AS named) AS excluded ON keyed.item = excluded.item
 {% endif %}
-{% if netted_out %}
-LEFT JOIN {{ netted_out }} AS netted_out
-    ON keyed.basket = netted_out.basket AND keyed.item = netted_out.item {{ same_segment("keyed", "netted_out") }}
+{% if netted %}
+LEFT JOIN {{ netted }} AS netted
+    ON keyed.basket = netted.basket AND keyed.item = netted.item {{ same_segment("keyed", "netted") }}
 {% endif %}
 
 -- step: kept
 -- Reads the filtered or keyed lines. Returns those that count, each under every name that it is mined as.
 SELECT
     {{ segment("lines") }}lines.basket,
-    {{ "names.name" if names else "lines.item" }} AS item{% for column in extras %}, lines.{{ column }}{% endfor %}
-
+    {{ "names.name" if names else "lines.item" }} AS item{{ ", lines.value" if has_value else "" }}{{ ", lines.customer" if customer else "" }}
 FROM {{ lines }} AS lines
 {% if names %}
 LEFT JOIN {{ names }} AS names ON lines.item = names.item
@@ -114,7 +121,7 @@ SELECT
     {% for option, reason, _ in all_filters if option in filters %}
     COUNT(CASE WHEN dropped = {{ loop.index }} THEN 1 END) AS {{ reason }},
     {% endfor %}
-    {% if counts_negatives %}
+    {% if ignored_quantity %}
     COUNT(CASE WHEN is_negative AND {{ kept }} AND item IS NOT NULL THEN 1 END) AS negative,
     {% endif %}
     COUNT(*) - COUNT(basket) AS no_basket,

@@ -2,8 +2,8 @@
 
 - Open: `opening`, `tables`, `files`, `text_files` and `workbooks` give a source's columns and first rows.
 - Detect: `header`, `detect` and `detect_items` are pure functions from those and the options to a `Plan`.
-- Measure: `formats` and `bins` find out what only all of the rows can tell.
-- Read: `transactions`, `order_lines` and `articles` follow the plan.
+- Measure: `planning`, `formats` and `bins` find out what only all of the rows can tell.
+- Read: `transactions`, `order_lines`, `catalog` and `articles` follow the plan.
 """
 
 from collections.abc import Collection, Mapping
@@ -19,6 +19,7 @@ from sqlminer.reading.lines import Lines
 from sqlminer.reading.opening import open_catalog, opened
 from sqlminer.reading.order_lines import order_lines
 from sqlminer.reading.plan import Plan
+from sqlminer.reading.planning import make_plan
 from sqlminer.reading.transactions import read_transactions
 from sqlminer.session import Session
 
@@ -71,7 +72,9 @@ def _read(session: Session, options: ReadingOptions, into: str, inherited: Colle
             options = replace(options, customer="none")  # the column has been dropped since the run
         known = [*source.columns, *(catalog.columns if catalog else ())]
         reading = replace(reading, options=options, known_columns=known, inherited=inherited)
-        transactions = read_transactions(reading, source, line_options.other_columns(source))
+        others = line_options.other_columns(source)
+        source, plan = make_plan(reading, source, others)
+        transactions = read_transactions(reading, source, plan, others)
         return order_lines(reading, transactions, line_options, catalog)
 
 

@@ -71,10 +71,11 @@ def with_unique_ids(source: Preview, options: ReadingOptions, plan: Plan) -> Pla
     """The plan for order lines that `may_be_lists`, once measuring has shown that no basket id repeats."""
     basket, item = plan.layout.basket, plan.layout.items
     if are_lists(source.filled(item[0])):
-        customer = options.customer and plan.options.customer  # lists have one only if it is given
-        return detect_items(
-            source, replace(options, basket=basket, item=item, customer=customer), "list", reserved=()
+        # Lists have a customer only if one is given.
+        options = replace(
+            options, basket=basket, item=item, customer=options.customer and plan.options.customer
         )
+        return detect_items(source, options, "list", reserved=())
     warning = f"Each basket has one line. If {item[0]} lists several items, give --layout list."
     return replace(plan, warnings=(*plan.warnings, warning))
 

@@ -101,8 +101,9 @@ class _Detector:
 
     def onehot(self) -> OneHot:
         source, cells, basket = self.source, self.cells, self.given_basket
-        first = next(iter(source.columns))
-        if not basket and first not in (*self.given_items, *self.reserved):
+        customer = customer_column(self.options)
+        first = next((name for name in source.columns if name not in customer), "")
+        if not basket and first and first not in (*self.given_items, *self.reserved):
             # The ids 0 and 1 look like marks, and a column named "ticket" may be an item.
             unmarked = [
                 name for name in self.possible_ids if not are_marks(cells[name]) or len(cells[name]) < 3

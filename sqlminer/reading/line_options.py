@@ -10,8 +10,8 @@ from sqlminer.options import ReadingOptions, flag
 from sqlminer.reading.columns import QUANTITY, find, matching, property_options, require
 from sqlminer.reading.context import Reading
 from sqlminer.reading.formats import Format, measure_formats
+from sqlminer.reading.planning import OtherColumns
 from sqlminer.reading.source import NESTED, NUMBERS, Source, kind_of
-from sqlminer.reading.transactions import OtherColumns
 
 _EXPRESSIONS = ("where", "basket_where", "by", "value")
 

@@ -13,9 +13,10 @@ from sqlminer.reading.context import Reading
 from sqlminer.reading.detect import UnclearColumnError
 from sqlminer.reading.formats import Holds, measure_formats
 from sqlminer.reading.opening import opened
+from sqlminer.reading.planning import OtherColumns, make_plan
 from sqlminer.reading.source import Source
 from sqlminer.reading.storing import store
-from sqlminer.reading.transactions import OtherColumns, read_transactions
+from sqlminer.reading.transactions import read_transactions
 from sqlminer.session import Session
 
 DEFAULT_TABLE = "transactions"
@@ -42,8 +43,9 @@ def load_table(
     # The table keeps every column, and a run finds the customer there.
     with opened(session, dataclasses.replace(options, customer="none"), into) as (reading, source):
         schema, name = _target(reading, table, replace)
+        others = OtherColumns(optional=list(source.columns))
         try:
-            lines = read_transactions(reading, source, OtherColumns(optional=list(source.columns)))
+            rows, plan = make_plan(reading, source, others)
         except UnclearColumnError:
             baskets, items = key_candidates(source.columns, options)
             if table == DEFAULT_TABLE or baskets or options.basket or options.layout:
@@ -52,6 +54,7 @@ def load_table(
             rows, layout, basket, item = store(reading, source, source.columns), None, [], []
             keys = [next(iter(source.columns)), *items]
         else:
+            lines = read_transactions(reading, rows, plan, others)
             rows, layout = lines.source, lines.plan.options.layout
             basket, item = list(lines.basket), list(lines.item)
             keys = basket + item

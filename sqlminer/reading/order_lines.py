@@ -1,12 +1,13 @@
 """Applies the order-line options to a source in transaction format, and accounts for every line."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from sqlminer.errors import InputError, QueryError
 from sqlminer.names import listing
 from sqlminer.options import flag
-from sqlminer.reading.articles import describe_articles, read_catalog, source_properties, with_catalog
-from sqlminer.reading.columns import find
+from sqlminer.reading.articles import describe_articles, source_properties
+from sqlminer.reading.catalog import join_catalog
 from sqlminer.reading.context import Reading
 from sqlminer.reading.line_options import LineOptions
 from sqlminer.reading.lines import Lines
@@ -21,41 +22,30 @@ def order_lines(
 ) -> Lines:
     options, source, catalog = given.plan.options, given.source, None
     filters = [name for name in ("where", "basket_where", "exclude", "quantity") if getattr(options, name)]
-    session = reading.session.with_context(filters=filters)
     properties = source_properties(reading, source, catalog_source)
     if catalog_source:
-        joined = [
-            name
-            for name in line_options.in_expressions(catalog_source.columns)
-            if not find(name, source.columns)
-        ]
-        catalog = read_catalog(reading, catalog_source, given, joined)
-        source = with_catalog(reading, given, catalog, joined) if joined else source
+        in_expressions = line_options.in_expressions(catalog_source.columns)
+        source, catalog = join_catalog(reading, given, catalog_source, in_expressions)
     sql, is_float = line_options.sql(reading, source)
     ignored_quantity = line_options.ignored_quantity(given.source)
-    keyed = _keyed(session, source, given, sql, properties, ignored_quantity)
+    session = reading.session.with_context(
+        filters=filters,
+        has_value=bool(options.value),
+        customer=source.kinds(given.plan.customer),
+        ignored_quantity=source.kinds(ignored_quantity),
+    )
+    lines = keyed = _keyed(session, replace(given, source=source), sql, properties)
     articles = describe_articles(reading, given, keyed, properties, catalog)
-    extras = [
-        name for name, is_kept in (("value", options.value), ("customer", given.plan.customer)) if is_kept
-    ]
-    lines = keyed
     if filters:
         chosen = options.basket_where and session.table("reading/lines:chosen_baskets", keyed=keyed)
-        netted_out = options.quantity and session.table(
-            "reading/lines:netted_out", keyed=keyed, is_float=is_float
+        netted = options.quantity and session.table("reading/lines:netted", keyed=keyed, is_float=is_float)
+        lines = (session.table if chosen or netted else session.subquery)(
+            "reading/lines:filtered", keyed=keyed, chosen=chosen, excluded=articles.excluded, netted=netted
         )
-        lines = (session.table if chosen or netted_out else session.subquery)(
-            "reading/lines:filtered",
-            keyed=keyed,
-            extras=[*extras, "is_negative"] if ignored_quantity else extras,
-            chosen=chosen,
-            excluded=articles.excluded,
-            netted_out=netted_out,
-        )
-    kept = session.subquery("reading/lines:kept", lines=lines, extras=extras, names=articles.names)
+    kept = session.subquery("reading/lines:kept", lines=lines, names=articles.names)
     if source.is_file and (len(given.item) > 1 or source.kind(given.item[0]) == "text"):
         _warn_of_case_variants(reading, kept)
-    tally = session.table("reading/lines:tally", lines=lines, counts_negatives=bool(ignored_quantity))
+    tally = session.table("reading/lines:tally", lines=lines)
     _warn_of_tally(reading, source, tally, ignored_quantity)
     return Lines(
         relation=kept,
@@ -70,15 +60,10 @@ def order_lines(
 
 
 def _keyed(
-    session: Session,
-    source: Source,
-    given: Transactions,
-    sql: Mapping[str, str],
-    properties: Sequence[str],
-    ignored_quantity: Sequence[str],
+    session: Session, given: Transactions, sql: Mapping[str, str], properties: Sequence[str]
 ) -> Relation:
     """Plain keys stay a view of the source. Composite keys and users' expressions are worked out once."""
-    computed = [flag(name) for name in sql if sql[name]]
+    source, computed = given.source, [flag(name) for name in sql if sql[name]]
     is_plain = not computed and len(given.basket) == len(given.item) == 1
     try:
         return (session.subquery if is_plain else session.table)(
@@ -86,9 +71,7 @@ def _keyed(
             source=source.relation,
             basket=source.kinds(given.basket),
             item=source.kinds(given.item),
-            customer=source.kinds(given.plan.customer),
             properties=properties,
-            signed_column=next(iter(source.kinds(ignored_quantity)), None),
             **sql,
         )
     except (QueryError, InputError) as error:

@@ -1,4 +1,4 @@
-"""Detects, measures and reads: from a source in any layout to one line per item."""
+"""Follows the plan from the rows of any layout to one line per item."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,22 +10,12 @@ from sqlminer.reading.bins import measure_bins
 from sqlminer.reading.cells import NO, TOTAL, TOTAL_PHRASE, YES
 from sqlminer.reading.columns import unused
 from sqlminer.reading.context import Reading
-from sqlminer.reading.detect import detect, may_be_lists, needs_first_rows, with_unique_ids
 from sqlminer.reading.plan import Attributes, Lists, OneHot, OrderLines, Plan
+from sqlminer.reading.planning import OtherColumns
 from sqlminer.reading.source import Source
-from sqlminer.reading.storing import store, with_first_rows
+from sqlminer.reading.storing import store
+from sqlminer.session import Session
 from sqlminer.steps.relations import Relation
-
-
-@dataclass(frozen=True)
-class OtherColumns:
-    """The columns to keep beside the basket and the item."""
-
-    required: Sequence[str] = ()
-    optional: Sequence[str] = ()
-    """Kept unless they hold the items."""
-    reserved: Sequence[str] = ()
-    """Those of the required ones that cannot hold items."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +29,7 @@ class Transactions:
     totals_rows: int
 
 
-def read_transactions(reading: Reading, source: Source, others: OtherColumns) -> Transactions:
-    source, plan = _plan(reading, source, others)
-    reading.notes.extend(plan.notes)
-    reading.warnings.extend(plan.warnings)
+def read_transactions(reading: Reading, source: Source, plan: Plan, others: OtherColumns) -> Transactions:
     if not isinstance(plan.layout, OrderLines):
         return _unpivot(reading, source, plan, others)
     basket, item = plan.layout.basket, plan.layout.items
@@ -50,92 +37,51 @@ def read_transactions(reading: Reading, source: Source, others: OtherColumns) ->
     return Transactions(source, basket, item, plan, totals_rows)
 
 
-def _plan(reading: Reading, source: Source, others: OtherColumns) -> tuple[Source, Plan]:
-    """Order lines come back stored: they are measured too, and a view or query is read only once."""
-    session, options = reading.session, reading.options
-    if not session.reaches_files:
-        options = replace(options, layout="transaction")
-    if needs_first_rows(source, options):
-        source = with_first_rows(reading, source, source.columns)
-    plan = detect(source, options, others.reserved)
-    if isinstance(plan.layout, OrderLines):
-        basket, item = plan.layout.basket, plan.layout.items
-        source = store(reading, source, [*basket, *item, *plan.customer, *others.required, *others.optional])
-        if not options.layout and len(item) == 1 and source.kind(item[0]) == "text":
-            source = with_first_rows(reading, source, [*basket, *item])
-            if may_be_lists(source, plan) and not _ids_repeat(reading, source, basket):
-                plan = with_unique_ids(source, options, plan)
-    return source, plan
-
-
-def _ids_repeat(reading: Reading, source: Source, basket: Sequence[str]) -> bool:
-    return bool(reading.session.rows("reading/measure:repeated_id", source=source.relation, columns=basket))
-
-
 def _unpivot(reading: Reading, source: Source, plan: Plan, others: OtherColumns) -> Transactions:
     """Number the rows, list each number's items, and join those to the rows' other columns."""
-    session, layout = reading.session, plan.layout
+    layout = plan.layout
     number, first, cells = unused("basket", source.columns), next(iter(source.columns)), set(layout.items)
-    kept = [
-        *layout.basket,
-        *plan.customer,
-        *others.required,
-        *(name for name in others.optional if name not in cells),
-    ]
-    # Item cells are cleaned later, since most of them are empty or say no.
+    optional = [name for name in others.optional if name not in cells]
+    kept = [*layout.basket, *plan.customer, *others.required, *optional]
     keep_blank_rows = isinstance(layout, OneHot) and layout.keeps_blank_rows
+    # Item cells are cleaned later, since most of them are empty or say no.
     rows = store(reading, source, [first, *kept, *layout.items], number, cells - set(kept), keep_blank_rows)
-    rows, totals_rows = _without_totals(
-        reading, rows, (*layout.basket, first)[0], number="" if layout.basket else number
-    )
-    if isinstance(layout, Lists):
-        items = _list_items(reading, rows, number, layout)
-    elif isinstance(layout, OneHot):
-        items = _marked_items(reading, rows, number, layout)
+    if layout.basket:
+        rows, totals_rows = _without_totals(reading, rows, layout.basket[0])
     else:
-        items, plan = _attribute_items(reading, source, rows.relation, number, plan)
+        rows, totals_rows = _without_totals(reading, rows, first, number=number)
+    session = reading.session.with_context(number=number, cells=layout.items, layout=layout)
+    if isinstance(layout, Lists):
+        items = _list_items(session, rows, layout)
+    elif isinstance(layout, OneHot):
+        items = _marked_items(session, rows, layout, reading.warnings)
+    else:
+        items, plan = _attribute_items(replace(reading, session=session), source, rows.relation, plan)
     basket, item = layout.basket or (number,), layout.item_column if isinstance(layout, Lists) else ""
     kept = [name for name in dict.fromkeys([*basket, *kept]) if name != item]
     item = item or unused("item", kept)
     lines = session.table(
-        "reading/layouts:lines",
-        rows=rows.relation,
-        number=number,
-        items=items,
-        basket=basket,
-        item=item,
-        others=[name for name in kept if name not in basket],
+        "reading/layouts:lines", rows=rows.relation, items=items, basket=basket, item=item, kept=kept
     )
     untyped = [name for name in kept if name in source.untyped]
     rows = replace(rows, relation=lines, columns=session.columns(lines), untyped=untyped)
     return Transactions(rows, basket, (item,), plan, totals_rows)
 
 
-def _list_items(reading: Reading, rows: Source, number: str, layout: Lists) -> Relation:
+def _list_items(session: Session, rows: Source, layout: Lists) -> Relation:
     types, separator = {rows.columns[name] for name in layout.items}, layout.separator
-    return reading.session.subquery(
+    return session.subquery(
         "reading/layouts:list_items",
         rows=rows.relation,
-        number=number,
         cells=rows.kinds(layout.items),
         as_text=len(types) > 1,
-        separator=separator,
         pattern=separator and (r"\s" if separator == " " else rf"\x{{{ord(separator):x}}}"),
         cleaned=rows.is_file and bool(types & {"VARCHAR", "VARCHAR[]"}),
     )
 
 
-def _marked_items(reading: Reading, rows: Source, number: str, layout: OneHot) -> Relation:
-    session, cells = reading.session, layout.items
-    marks = session.table(
-        "reading/layouts:marks",
-        rows=rows.relation,
-        number=number,
-        basket=layout.basket,
-        cells=cells,
-        yes=YES,
-        no=NO,
-    )
+def _marked_items(session: Session, rows: Source, layout: OneHot, warnings: list[str]) -> Relation:
+    marks, cells = session.table("reading/layouts:marks", rows=rows.relation, yes=YES, no=NO), layout.items
     for odd in session.rows("reading/layouts:odd_marks", marks=marks):
         found = f"The column {cells[odd['place'] - 1]} holds {odd['mark']!r} in data row {odd['number']:,}"
         if not odd["is_count"]:
@@ -143,28 +89,21 @@ def _marked_items(reading: Reading, rows: Source, number: str, layout: OneHot) -
                 f"{found}, which says neither yes nor no. Correct it, or name the columns with --item. "
                 "For columns of values, give --layout attributes."
             )
-        reading.warnings.append(f"{found}. Every number above 0 counts as yes; check that it is not a total.")
-    return session.subquery("reading/layouts:marked_items", marks=marks, names=layout.item_names)
+        warnings.append(f"{found}. Every number above 0 counts as yes; check that it is not a total.")
+    return session.subquery("reading/layouts:marked_items", marks=marks)
 
 
-def _attribute_items(
-    reading: Reading, source: Source, rows: Relation, number: str, plan: Plan
-) -> tuple[Relation, Plan]:
+def _attribute_items(reading: Reading, source: Source, rows: Relation, plan: Plan) -> tuple[Relation, Plan]:
     """The items, and the plan with the bins that were measured."""
     session, names = reading.session, plan.layout.items
-    cells = session.subquery(
-        "reading/layouts:attribute_cells",
-        rows=rows,
-        number=number,
-        cells=names,
-        untyped=[name for name in names if name in source.untyped],
-        cleaned=[name for name in names if source.is_file and source.columns[name] == "VARCHAR"],
-    )
+    untyped = [name for name in names if name in source.untyped]
+    cleaned = [name for name in names if source.is_file and source.columns[name] == "VARCHAR"]
+    cells = session.subquery("reading/layouts:attribute_cells", rows=rows, untyped=untyped, cleaned=cleaned)
     plan = measure_bins(reading, replace(source, relation=cells), plan)
     assert isinstance(plan.layout, Attributes)
     bins = {name: list(pairwise(["-inf", *edges, "inf"])) for name, edges in plan.layout.edges.items()}
     columns = [(name, plan.layout.numbers.get(name), bins.get(name)) for name in names]
-    return session.subquery("reading/layouts:attribute_items", rows=cells, number=number, cells=columns), plan
+    return session.subquery("reading/layouts:attribute_items", rows=cells, cells=columns), plan
 
 
 def _without_totals(
