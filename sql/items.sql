@@ -1,9 +1,11 @@
 {# Items by their keys and labels. #}
+{% from "findings/macros" import is_charge %}
 
 -- step: labelled
--- Reads the item counts and the labels. Returns segment_no, item, label, count. Without a label, the key is shown.
+-- Reads the item counts and the labels. Returns segment_no, code, item, label, count. Without a label, the key is shown.
 SELECT
     counts.segment_no,
+    counts.code,
     counts.item,
     {% if labels %}
     COALESCE(labels.label, CAST(counts.item AS VARCHAR)) AS label,
@@ -55,3 +57,11 @@ WHERE item IN (SELECT item FROM {{ items }} AS common WHERE count * {{ segments 
 GROUP BY item
 HAVING SUM(count) >= {{ least }}
 ORDER BY 2 DESC, 1
+
+-- step: charges
+-- Reads the items. Returns the labels of those that look like postage or another charge, commonest first.
+SELECT label
+FROM {{ items }} AS items
+WHERE {{ is_charge("label") }}
+GROUP BY label
+ORDER BY SUM(count) DESC, label

@@ -50,3 +50,11 @@ CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
 {% macro rule_text() -%}
 {% if has_labels %}caption{% else %}'{' || ARRAY_TO_STRING(antecedent, ', ') || '} => {' || ARRAY_TO_STRING(consequent, ', ') || '}'{% endif %}
 {%- endmacro %}
+
+{# A number of 0 or more as text, rounded, with commas between its thousands. #}
+{% macro with_commas(number) -%}
+{% set digits = "CAST(CAST(FLOOR(" ~ number ~ " + 0.5) AS BIGINT) AS VARCHAR)" -%}
+LTRIM(
+    {%- for start in range(1, 18, 3) %}{{ " || ',' || " if not loop.first else "" }}SUBSTRING(LPAD({{ digits }}, 18, ' '), {{ start }}, 3){% endfor -%}
+, ' ,')
+{%- endmacro %}

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sqlminer.commands.bundles import bundles as bundles
     from sqlminer.commands.evaluate import evaluate as evaluate
     from sqlminer.commands.export import export as export
+    from sqlminer.commands.findings import findings as findings
     from sqlminer.commands.load import load as load
     from sqlminer.commands.profile import profile as profile
     from sqlminer.commands.recommend import recommend as recommend

@@ -70,6 +70,13 @@ def expression(engine: Engine, text: str, option: str) -> str:
     return Expression(engine, text, option).sql()
 
 
+def quoted_column(engine: Engine, name: str) -> str:
+    """A column's name as an expression in the engine's dialect."""
+    from sqlglot import exp
+
+    return exp.column(name, quoted=True).sql(dialect=engine.dialect)
+
+
 def query(engine: Engine, text: str) -> tuple[str, list[tuple[str, str]]]:
     """One SELECT as a subquery, and the schema and name of each table that it reads."""
     import sqlglot

@@ -12,7 +12,8 @@ from sqlminer.errors import InputError
 from sqlminer.names import suggestion
 
 DEFAULT_SCHEMA = "mining"
-DEFAULT_TOP = 1000
+RULES_AIMED_AT = 1000
+DEFAULT_CONFIDENCE = Fraction(1, 2)
 DEFAULT_MAX_ITEMSETS = 10_000_000
 DEFAULT_MAX_RULES = 20_000_000
 LAYOUTS = ("transaction", "list", "onehot", "attributes")
@@ -119,10 +120,10 @@ class MiningOptions(_Group):
         MINING, "S", "Share of baskets: 0.01, 1% or 1/100.", checks.support
     )
     min_count: int | None = _option(MINING, "N", "Number of baskets. The stricter one holds.", whole_number)
-    top: int | None = _option(
-        MINING, "N", "Use the highest count that gives N rules. Without a threshold: 1000.", whole_number
+    top: int | None = _option(MINING, "N", "Use the highest count that gives N rules.", whole_number)
+    min_confidence: Fraction | None = _option(
+        MINING, "C", "Default: 0.5 for rules, none for findings.", checks.confidence
     )
-    min_confidence: Fraction = _option(MINING, "C", "Default: 0.5.", checks.confidence, Fraction(1, 2))
     min_lift: Fraction | None = _option(MINING, "L", "Default: none.", checks.lift)
     max_length: int | None = _option(MINING, "K", "Most items in an itemset or rule.", whole_number)
     max_consequent: int | None = _option(MINING, "K", "Most items in a consequent.", whole_number)
@@ -137,9 +138,13 @@ class MiningOptions(_Group):
     )
 
     @property
-    def wanted_rules(self) -> int | None:
-        """--top, which is also what a run without any threshold does."""
-        return self.top or (None if self.min_support or self.min_count else DEFAULT_TOP)
+    def is_automatic(self) -> bool:
+        """Without a threshold on the count, a run chooses one, and the length too."""
+        return not (self.top or self.min_support or self.min_count)
+
+    @property
+    def rule_confidence(self) -> Fraction:
+        return DEFAULT_CONFIDENCE if self.min_confidence is None else self.min_confidence
 
 
 @dataclass(frozen=True, repr=False, eq=False)

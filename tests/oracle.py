@@ -1,8 +1,10 @@
 """Association rules by plain enumeration, with exact fractions. Shares no code with sqlminer."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
+from math import comb, exp, floor, lgamma, log, prod
 
 
 def subsets(items, sizes=None):
@@ -56,3 +58,55 @@ def redundant(found):
             if part != antecedent
         )
     }
+
+
+def expected_counts(baskets):
+    """A function from two disjoint itemsets to the count that chance gives them in baskets of like size."""
+    classes = defaultdict(list)
+    for basket in map(set, baskets):
+        if basket:
+            classes[floor(log(len(basket), 1.5))].append(basket)
+
+    @cache
+    def if_independent(items):
+        return sum(
+            len(alike) * prod(sum(item in basket for basket in alike) / len(alike) for item in items)
+            for alike in classes.values()
+        )
+
+    @cache
+    def excess(items):
+        return sum(items <= set(basket) for basket in baskets) / if_independent(items)
+
+    return lambda one, other: if_independent(one | other) * excess(one) * excess(other)
+
+
+def tail(count, one, other, expected):
+    """Fisher's one-sided p, term by term, in the population that gives the expected count."""
+    total = one * other / expected
+
+    def log_choose(n, k):
+        return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+
+    return sum(
+        exp(log_choose(one, both) + log_choose(total - one, other - both) - log_choose(total, other))
+        for both in range(count, min(one, other) + 1)
+    )
+
+
+def tested_sets(baskets, min_count):
+    """Each frequent set's highest expected count over all its splits, and its adjusted p."""
+    frequent, expected = itemsets(baskets, min_count), expected_counts(baskets)
+    items = len(itemsets(baskets, 2, max_length=1))
+    found = {}
+    for itemset, count in frequent.items():
+        if splits := [(one, itemset - one) for one in subsets(itemset) if one < itemset]:
+            highest_p = 0
+            for one, other in splits:
+                chance = max(expected(one, other), frequent[one] * frequent[other] / len(baskets))
+                highest_p = max(
+                    highest_p, tail(count, frequent[one], frequent[other], chance) if count > chance else 1
+                )
+            tests = 2 ** (len(itemset) - 1) * comb(items, len(itemset))
+            found[itemset] = (max(expected(*split) for split in splits), highest_p * tests)
+    return found

@@ -6,22 +6,20 @@ import pty
 import subprocess
 
 import pytest
-from support import SAMPLES, cli, command, random_baskets, shop_file
+from support import SAMPLES, cli, command, shop_file
 
 import sqlminer
 from sqlminer.commands import COMMANDS
-from sqlminer.results.rule_list import best_rules
-from sqlminer.results.stored import open_results
 
 
 def strict_json(text):
     return json.loads(text, parse_constant=lambda constant: pytest.fail(f"{constant} is not JSON"))
 
 
-def test_the_bare_command_says_what_it_took_and_shows_rules(shop):
+def test_the_bare_command_says_what_it_took_and_shows_findings(shop):
     shown = cli("run", "--db", shop).stdout
     assert "order_lines, basket order_id, item sku" in shown
-    assert shown.count(" => ") == 10
+    assert shown.count(" sell together in ") == 10
 
 
 def test_json_is_one_valid_document(shop):
@@ -45,15 +43,6 @@ def test_listing_filters_sorts_and_counts_the_rest(shop):
     for bad in ({"sort": "lft"}, {"where": "nope"}, {"where": "1; DROP TABLE catalog"}, {"item": "Pest"}):
         with pytest.raises(sqlminer.InputError):
             sqlminer.rules(shop, **bad)
-
-
-@pytest.mark.parametrize("baskets", [20, 400, 4000])
-def test_the_summary_shows_the_head_of_the_full_list(baskets, tmp_path):
-    db = shop_file(tmp_path / "shop.duckdb", random_baskets(1, baskets))
-    sqlminer.mine(db, min_count=2)
-    with open_results(db, "mining") as stored:
-        best = best_rules(stored, 10)
-    assert [rule["rule_id"] for rule in best] == [rule["rule_id"] for rule in sqlminer.rules(db, limit=10)]
 
 
 def test_zero_rules_is_a_success_with_a_hint(tmp_path):

@@ -72,7 +72,7 @@ def test_every_macro_is_used():
 
 def test_only_one_file_asks_whether_there_are_segments():
     asking = [file for file in SQL_FOLDER.rglob("*.sql") if "segmented" in file.read_text()]
-    assert [file.name for file in asking if "reading" not in file.parts] == ["segments.sql"]
+    assert [file.name for file in asking] == ["segments.sql"]
 
 
 def test_nothing_outside_the_engines_asks_which_engine_it_is():

@@ -156,7 +156,7 @@ def test_one_long_basket():
         mined([basket], min_count=1)
 
 
-@pytest.mark.parametrize("options", [{"min_count": 2}, {}])
+@pytest.mark.parametrize("options", [{"min_count": 2}, {"top": 1000}])
 def test_three_equal_long_baskets_are_refused_before_the_work(options):
     stages = []
     with pytest.raises(sqlminer.LimitError, match="more than 10,000,000"):
@@ -197,12 +197,3 @@ def test_the_sample_shop_is_what_its_generator_writes(tmp_path):
     subprocess.run([sys.executable, SAMPLES / "generate_shop.py", tmp_path], check=True)
     for name in ("shop.csv", "shop_catalog.csv"):
         assert (tmp_path / name).read_bytes() == (SAMPLES / name).read_bytes()
-
-
-def test_the_bare_run_is_useful_despite_a_repeated_long_order():
-    baskets = [list(map(str, range(45)))] * 2 + ["ab"] * 3 + ["cd"] * 20
-    result = mined(baskets)
-    assert (result.min_count, result.summary.rules) == (3, 4)
-    assert "would pass a limit" in result.summary.warnings[0]
-    with pytest.raises(sqlminer.LimitError):
-        mined(baskets, top=1000)

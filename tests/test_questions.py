@@ -71,7 +71,7 @@ def test_each_segment_is_mined_with_its_own_basket_count(seed):
         own = [basket for number, basket in enumerate(baskets) if number % 7 // 3 == index]
         chosen = f"segment IS NOT DISTINCT FROM {'NULL' if segment is None else segment}"
         assert result.table("segments").filter(chosen).fetchall() == [
-            (segment, len(own), math.ceil(len(own) / 5))
+            (segment, len(own), math.ceil(len(own) / 5), None)
         ]
         rows = result.rules.filter(chosen).select("antecedent, consequent, count, support").fetchall()
         expected = oracle.rules(oracle.itemsets(own, min_support="0.2"), len(own))
@@ -94,7 +94,10 @@ def test_top_chooses_one_support_for_all_segments():
 def test_a_tiny_segment_does_not_blow_the_run_up():
     baskets = [[str(item) for item in range(60)]] * 2 + ["ab"] * 1000
     result = mined(baskets, by="basket_id < 2", min_support="1%")
-    assert result.table("segments").order("segment").fetchall() == [(False, 1000, 10), (True, 2, 5)]
+    assert result.table("segments").order("segment").fetchall() == [
+        (False, 1000, 10, None),
+        (True, 2, 5, None),
+    ]
     assert result.summary.rules == 2
     assert "raised to 5" in result.summary.warnings[0]
 
@@ -121,9 +124,10 @@ def measures_of(tables):
     """The measures of made-up rules, each given as count, antecedent count, consequent count and N."""
     rows = ", ".join(str((number, *table)) for number, table in enumerate(tables))
     stored = f"""(SELECT i AS rule_id, n::BIGINT AS count, a::BIGINT AS antecedent_count,
-                         c::BIGINT AS consequent_count, t::BIGINT AS baskets, false AS is_redundant
+                         c::BIGINT AS consequent_count, t::BIGINT AS baskets, false AS is_redundant,
+                         1 AS expected, 1 AS adjusted_p
                   FROM (VALUES {rows}) v(i, n, a, c, t))"""
-    context = {"stored_rules": stored, "segmented": False, "has_money": False, "rule_count": len(tables)}
+    context = {"stored_rules": stored, "segmented": False, "has_money": False}
     return duckdb.sql(render("results/views:rule_measures", "duckdb", **context)).order("rule_id").df()
 
 
@@ -140,7 +144,6 @@ def test_significance_agrees_with_scipy(baskets):
     found = measures_of(tables)
     p = [stats.hypergeom.sf(n - 1, total, a, c) for n, a, c, total in tables]
     assert list(found.fisher_p) == pytest.approx(p, rel=1e-6, abs=0)
-    assert list(found.adjusted_p) == pytest.approx(list(stats.false_discovery_control(p)), rel=1e-6, abs=0)
     for (n, a, *_), low, high in list(zip(tables, found.confidence_low, found.confidence_high, strict=True))[
         :30
     ]:

@@ -89,9 +89,12 @@ def click_at(page, locator, across=0.5, down=0.5):
 
 def test_the_findings_come_first_in_plain_words(page):
     sentences = page.locator("#findings p").all_inner_texts()
-    assert "100% of the orders with pesto also hold pasta, 4.0 times the usual rate; 31 orders." in sentences
-    assert len(sentences) == 5, "each must bring a new article"
-    assert column(page, 1, "#bundles")[:2] == ["pasta + pesto", "gin + lime + tonic"]
+    assert (
+        sentences[0]
+        == "gin, lime and tonic always sell together, in 20 baskets, 4.9 times what chance gives."
+    )
+    assert len(sentences) == 2, "a kit is one finding"
+    assert column(page, 1, "#bundles")[0] == "gin + lime + tonic"
     expect(page.locator("#selection")).to_have_text("This page holds all 26 stored rules.")
     expect(page.locator("#provenance")).to_contain_text(re.compile(r"used\s*295"))
     expect(page.locator("#approximate")).to_have_count(0)
@@ -127,9 +130,15 @@ def test_the_keyboard_sorts_and_chooses_an_article(page):
     assert column(page, 3)[0] == "31"
     page.keyboard.press("Enter")
     assert column(page, 3)[0] == "12"
-    page.locator("#findings button", has_text="pasta").press("Enter")
+    page.locator("#rules button", has_text="pasta").first.press("Enter")
     expect(page.locator("#companions h3")).to_have_text("What goes with pasta")
-    assert page.locator("#companions td").all_inner_texts() == ["pesto", "31", "62%", "16%", "4.0×"]
+    assert page.locator("#companions td").all_inner_texts() == [
+        "pestomay be chance",
+        "31",
+        "62%",
+        "16%",
+        "4.0×",
+    ]
 
 
 def test_a_click_in_the_network_chooses_the_article(page):
@@ -159,7 +168,7 @@ def test_a_phone_needs_no_sideways_scrolling(browser, report):
 def test_a_viewer_without_scripts_shows_the_findings(browser, report):
     with browser.new_page(java_script_enabled=False) as page:
         page.goto(report.as_uri())
-        assert "orders with pesto also hold pasta" in page.inner_text("main")
+        assert "gin, lime and tonic always sell together" in page.inner_text("main")
 
 
 @pytest.mark.parametrize(
@@ -168,7 +177,7 @@ def test_a_viewer_without_scripts_shows_the_findings(browser, report):
 )
 def test_without_rules_the_page_says_what_to_try(browser, tmp_path, baskets, advice):
     with opened(browser, written(tmp_path, store(duckdb.connect(), baskets), min_count=3)) as page:
-        expect(page.locator("#findings-heading")).to_have_text("No rules")
+        expect(page.locator("#findings-heading")).to_have_text("No findings")
         expect(page.locator("#advice")).to_contain_text(advice)
         assert column(page, 1, "#best-sellers")[:2] == ["a", "b"]
 

@@ -29,7 +29,11 @@ def test_every_command_opens_frozen_results(version, into, segment, rules, tmp_p
         == rules
     )
     assert len(sqlminer.rule_baskets(db, 1, into=into).baskets) == 40 * 12 // rules
-    assert sqlminer.bundles(db, into=into)[0]["items"] == ["jam", "milk", "tea"]
+    assert sqlminer.bundles(db, into=into)[0]["items"][-2:] == ["milk", "tea"]
+    findings = sqlminer.findings(db, into=into, segment=segment, item="tea")
+    assert (findings[0]["items"], findings[0]["count"]) == (["milk", "tea"], 80 * 12 // rules)
+    assert bool(findings.warnings) == (version == 1)
+    assert sqlminer.export(db, tmp_path / "findings.csv", into=into, table="findings").rows >= len(findings)
     assert [offer["item"] for offer in sqlminer.recommend(db, "tea", into=into, segment=segment)] == [
         "milk",
         "jam",
@@ -62,7 +66,7 @@ def test_a_new_file_opens_in_duckdb_1_4(tmp_path):
         connection = duckdb.connect(sys.argv[1], read_only=True)
         for name in sys.argv[2:]:
             print(duckdb.__version__[:3], len(connection.sql(f"FROM mining.{name}").fetchall()))"""
-    names = ["rules", "rule_measures", "rule_items", "cross_sell", "itemsets", "run"]
+    names = ["rules", "rule_measures", "rule_items", "cross_sell", "itemsets", "findings", "run"]
     environment = os.environ | {"PYTHONPATH": folder}
     lines = subprocess.check_output([sys.executable, "-c", reading, db, *names], env=environment, text=True)
     assert lines.splitlines() == [f"1.4 {len(result.table(name))}" for name in names]

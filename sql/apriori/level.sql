@@ -19,12 +19,12 @@ INNER JOIN {{ below }} AS a ON counted.prefix = a.id
 INNER JOIN {{ below }} AS b ON counted.sibling = b.id
 {{ own_min_count(min_counts, "a", "counted.count") }}
 {% if related and size == 2 %}
--- An item and its own group make no itemset. Pruning then keeps the pair out of every larger one.
+-- One line must not fill two places. Pruning then keeps such a pair out of every larger itemset.
 ANTI JOIN (
-    SELECT item, ancestor FROM {{ related }} AS upward
+    SELECT item, other FROM {{ related }} AS one_way
     UNION ALL
-    SELECT ancestor, item FROM {{ related }} AS downward
-) AS related ON a.item = related.item AND b.item = related.ancestor
+    SELECT other, item FROM {{ related }} AS other_way
+) AS related ON a.item = related.item AND b.item = related.other
 {% endif %}
 WHERE counted.count >= {{ min_count }}
 -- One row over the limit is enough to know that the job is too large.
@@ -49,8 +49,9 @@ INNER JOIN {{ below }} AS below ON links.subset = below.prefix AND level.last_it
 SELECT 0 AS prefix, 0 AS sibling, CAST(0 AS BIGINT) AS count WHERE FALSE
 
 -- step: frequent
--- Reads itemsets and the minimum counts. Returns those that meet their segment's.
+-- Reads itemsets and the minimum counts. Returns those that meet their segment's count and length.
 SELECT itemsets.*
 FROM {{ itemsets }} AS itemsets
 INNER JOIN {{ min_counts }} AS min_counts
     ON itemsets.segment_no = min_counts.segment_no AND itemsets.count >= min_counts.min_count
+WHERE itemsets.size <= COALESCE(min_counts.max_length, itemsets.size)

@@ -21,6 +21,13 @@ SELECT code, segment_no, {{ key("item", "item" in as_text) }} AS item, count FRO
 -- Reads the segments. Returns min_count, baskets of the one where the first is the lowest share of the second.
 SELECT min_count, baskets FROM {{ segments }} AS segments ORDER BY {{ ratio("min_count", "baskets") }} LIMIT 1
 
+-- step: scaled_min_counts
+-- Reads the segments of the other data and of the run. Returns each one's chosen count, scaled to its baskets here.
+SELECT segments.segment_no, segments.baskets, (segments.baskets * mined.min_count + mined.baskets - 1) // mined.baskets AS min_count
+FROM {{ segments }} AS segments
+INNER JOIN {{ segment_names }} AS names ON segments.segment_no = names.segment_no
+{{ join_segment(mined, "mined", "names", "segment" in as_text) }}
+
 -- step: evaluation
 -- The result table `evaluation`. Reads the rules and their itemsets' counts on the other data.
 WITH recounted AS (

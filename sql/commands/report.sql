@@ -1,5 +1,6 @@
 {# sqlminer report. `shown` are the segments that the page holds, or one row for the whole. #}
 {% from "macros" import lift, ratio %}
+{% from "findings/macros" import is_charge %}
 {% from "segments" import join_segment, same_segment, segment %}
 
 -- step: segments
@@ -21,8 +22,8 @@ FROM (
 ) AS largest
 
 -- step: items
--- Reads the items. Returns the frequent ones of each segment, and its {{ best_sellers }} best sellers in any case, commonest first.
-SELECT segment_no, item, item_key, label, count, namesakes
+-- Reads the items. Returns those that are frequent, in a finding or among the {{ best_sellers }} best sellers, commonest first.
+SELECT segment_no, item, item_key, label, count, namesakes, {{ is_charge("label") }} AS is_charge
 FROM (
     SELECT
         shown.segment_no, shown.min_count, items.item, CAST(items.item AS VARCHAR) AS item_key, items.label, items.count,
@@ -31,7 +32,7 @@ FROM (
     FROM {{ items }} AS items
     {{ join_segment(shown, "shown", "items") }}
 ) AS ranked
-WHERE count >= min_count OR place <= {{ best_sellers }}
+WHERE count >= min_count OR place <= {{ best_sellers }} OR item IN (SELECT UNNEST(items) FROM {{ findings }} AS findings)
 ORDER BY segment_no, place
 
 -- step: rules
@@ -43,8 +44,8 @@ WITH measured AS (
         rules.rule_id,
         CASE WHEN LEN(rules.antecedent) = 1 THEN rules.antecedent[1] END AS article,
         -- Significant rules come first, and redundant ones only where there is room.
-        CASE WHEN rules.is_redundant THEN 2 WHEN measures.adjusted_p <= 0.05 THEN 0 ELSE 1 END AS standing,
-        measures.adjusted_p <= 0.05 AS is_significant,
+        CASE WHEN rules.is_redundant THEN 2 WHEN measures.is_significant THEN 0 ELSE 1 END AS standing,
+        measures.is_significant,
         {{ "rules.missed_value," if has_money else "" }}
         {{ lift("rules.count", "rules.antecedent_count", "rules.consequent_count", "rules.baskets") }} AS lift,
         {{ ratio("rules.count", "rules.antecedent_count") }} AS confidence,
@@ -96,14 +97,26 @@ ORDER BY chosen.segment_no, chosen.by_strength
 -- step: pairs
 -- Reads the frequent pairs, whether or not they gave a rule. Returns up to {{ limit }} of each segment:
 -- the commonest, then each item's strongest in turn.
-WITH pairs AS (
+WITH members AS (
+    SELECT {{ segment() }}rank, UNNEST(items) AS item FROM {{ findings }} AS findings
+),
+
+in_findings AS (
+    SELECT DISTINCT {{ segment("one") }}one.item AS one, other.item AS other
+    FROM members AS one
+    INNER JOIN members AS other ON one.rank = other.rank {{ same_segment("one", "other") }}
+),
+
+pairs AS (
     SELECT
+        in_findings.one IS NOT NULL AS is_in_finding,
         shown.segment_no, pairs.itemset_id, one.item AS one, other.item AS other, pairs.count,
         pairs.count * LN({{ lift("pairs.count", "one.count", "other.count", "shown.baskets") }}) AS strength
     FROM (SELECT * FROM {{ itemsets }} AS itemsets WHERE size = 2) AS pairs
     INNER JOIN {{ items }} AS one ON pairs.items[1] = one.item {{ same_segment("pairs", "one") }}
     INNER JOIN {{ items }} AS other ON pairs.items[2] = other.item {{ same_segment("pairs", "other") }}
     {{ join_segment(shown, "shown", "pairs") }}
+    LEFT JOIN in_findings ON one.item = in_findings.one AND other.item = in_findings.other {{ same_segment("pairs", "in_findings") }}
 ),
 
 ranked AS (
@@ -118,7 +131,7 @@ ranked AS (
     FROM pairs
 )
 
-SELECT segment_no, one, other, count, stored_pairs
+SELECT segment_no, one, other, count, is_in_finding, stored_pairs
 FROM (
     SELECT *, ROW_NUMBER() OVER (
         PARTITION BY segment_no
@@ -128,3 +141,11 @@ FROM (
 ) AS placed
 WHERE place <= {{ limit }}
 ORDER BY segment_no, place
+
+-- step: findings
+-- Reads the findings. Returns the first {{ limit }} of each segment, in order.
+SELECT shown.segment_no, findings.items, findings.finding, findings.count, findings.expected
+FROM {{ findings }} AS findings
+{{ join_segment(shown, "shown", "findings") }}
+WHERE findings.rank <= {{ limit }}
+ORDER BY findings.rank

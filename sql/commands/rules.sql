@@ -1,12 +1,13 @@
 {# sqlminer rules #}
-{% from "macros" import lift, strength %}
+{% from "macros" import strength %}
 {% from "segments" import same_segment %}
 
 -- step: list
 -- Reads the rules and their measures. Returns the chosen ones in order, each with the number that match.
 SELECT *, COUNT(*) OVER () AS matching
 FROM (
-    SELECT rules.*, {% for name in measure_names %}measures.{{ name }}, {% endfor %}measures.adjusted_p <= 0.05 AS is_significant
+    SELECT rules.*{% for name in measure_names %}, measures.{{ name }}{% endfor %}
+
     FROM {{ rules }} AS rules
     INNER JOIN {{ measures }} AS measures ON rules.rule_id = measures.rule_id
 ) AS rules
@@ -28,36 +29,12 @@ ORDER BY
     {% else %}
     is_redundant, is_significant DESC, LEN(consequent) > 1,
     -- The consequents take turns, or one habit's many variants would fill the list.
-    ROW_NUMBER() OVER (PARTITION BY is_redundant, consequent ORDER BY {{ strength("lift") }} DESC, rule_id),
+    ROW_NUMBER() OVER (PARTITION BY is_redundant, consequent ORDER BY {{ strength("adjusted_lift") }} DESC, rule_id),
     {% endif %}
-    {{ strength("lift") }} DESC, rule_id
+    {{ strength("adjusted_lift") }} DESC, rule_id
 {% if limit %}
 LIMIT {{ limit }}
 {% endif %}
-
--- step: leading
--- Reads the stored rules. Returns the strongest for each of the best {{ most }} consequents. They head
--- the list above, provided that they are significant, and are found without sorting all rules.
-WITH rated AS MATERIALIZED (
-    SELECT
-        rule_id,
-        consequent[1] AS item,
-        {{ strength(lift("count", "antecedent_count", "consequent_count", "baskets")) }} AS strength
-    FROM {{ stored_rules }} AS stored
-    WHERE NOT is_redundant AND LEN(consequent) = 1
-)
-
-SELECT stored.*
-FROM {{ stored_rules }} AS stored
-SEMI JOIN (
-    SELECT MIN(rated.rule_id) AS first_id
-    FROM rated
-    INNER JOIN (SELECT item, MAX(strength) AS strength FROM rated GROUP BY item) AS best
-        ON rated.item = best.item AND rated.strength = best.strength
-    GROUP BY rated.item
-    ORDER BY MAX(rated.strength) DESC, MIN(rated.rule_id)
-    LIMIT {{ most }}
-) AS chosen ON stored.rule_id = chosen.first_id
 
 -- step: one_rule
 -- Reads the rules. Returns the one with the id $1.

@@ -1,4 +1,5 @@
 {# What the next level would cost, and where a job that is too large comes from. #}
+{% from "macros" import reaches %}
 
 -- step: pair_candidates
 -- Reads level 1. Returns the number of pairs of frequent items within the segments.
@@ -44,3 +45,17 @@ INNER JOIN {{ segment_names }} AS names ON segments.segment_no = names.segment_n
 INNER JOIN {{ min_counts }} AS min_counts ON segments.segment_no = min_counts.segment_no
 ORDER BY segments.itemsets DESC, names.segment_no
 LIMIT 1
+
+-- step: certain_rules
+-- Reads the itemsets and their links. Returns a number of rules that meet the confidence for certain. An
+-- antecedent is in no more baskets than any of its items. So one item that is rare enough vouches for every
+-- antecedent that holds it.
+SELECT COALESCE(SUM(POWER(2, size) - POWER(2, size - rare_items) - 1), 0) AS rules
+FROM (
+    SELECT MAX(itemsets.size) AS size, COUNT(*) AS rare_items
+    FROM {{ links }} AS links
+    INNER JOIN {{ itemsets }} AS itemsets ON links.itemset = itemsets.id
+    INNER JOIN {{ items }} AS items ON links.dropped = items.id
+    WHERE {{ reaches("itemsets.count", "items.count", confidence) }}
+    GROUP BY links.itemset
+) AS vouched

@@ -30,7 +30,7 @@ SELECT prefix, sibling, CAST(SUM(count) AS BIGINT) AS count FROM {{ pairs }} AS 
 -- step: part_min_counts
 -- Reads the minimum counts. Returns those for one of {{ parts }} parts of the baskets.
 -- An itemset that misses its minimum in every part misses it in the whole.
-SELECT segment_no, baskets, CAST((min_count + {{ parts - 1 }}) // {{ parts }} AS BIGINT) AS min_count, is_raised
+SELECT segment_no, baskets, CAST((min_count + {{ parts - 1 }}) // {{ parts }} AS BIGINT) AS min_count, max_length, is_raised
 FROM {{ min_counts }} AS min_counts
 
 -- step: sample_min_counts
@@ -42,6 +42,7 @@ SELECT
     CAST(CEIL(GREATEST(
         2, min_count / {{ parts }} - LEAST(2 * SQRT(min_count / {{ parts }}), min_count / {{ 4 * parts }})
     )) AS BIGINT) AS min_count,
+    max_length,
     is_raised
 FROM {{ min_counts }} AS min_counts
 

@@ -108,9 +108,9 @@ WHERE group_{{ loop.index }} IS NOT NULL
 {% endfor %}
 
 -- step: related
--- Reads the articles' names. Returns item, ancestor: each pair of names that some article bears both of.
+-- Reads the articles' names. Returns item, other: each pair of names that some article bears both of.
 -- One line of that article would fill both places in an itemset.
-SELECT DISTINCT one.name AS item, other.name AS ancestor
+SELECT DISTINCT one.name AS item, other.name AS other
 FROM {{ names }} AS one
 INNER JOIN {{ names }} AS other ON one.item = other.item AND one.place < other.place
 

@@ -1,7 +1,7 @@
 {# Fisher's exact test, one-sided: the chance of this many shared baskets or more, were the sides independent. #}
 {% macro fisher_tests(tests) %}
     SELECT
-        count, antecedent_count, consequent_count, baskets, rules,
+        count, antecedent_count, consequent_count, baskets,
         CASE WHEN is_upper THEN tail ELSE 1 - tail END AS fisher_p
     FROM (
         SELECT
@@ -31,7 +31,7 @@
                 FROM (
                     -- Below the expected count, the other tail is the short one: the table is mirrored.
                     SELECT
-                        count, antecedent_count, consequent_count, baskets, rules, is_upper,
+                        count, antecedent_count, consequent_count, baskets, is_upper,
                         CASE WHEN is_upper THEN both_sides ELSE only_left + 1 END AS a,
                         CASE WHEN is_upper THEN only_left ELSE both_sides - 1 END AS b,
                         CASE WHEN is_upper THEN only_right ELSE neither - 1 END AS c,

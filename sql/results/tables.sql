@@ -1,6 +1,7 @@
 {# The stored result tables, and the steps that lead up to them. #}
 {% from "macros" import ratio %}
-{% from "segments" import join_segment_names, segment %}
+{% from "findings/macros" import is_charge %}
+{% from "segments" import join_segment_names, same_segment_no, segment %}
 
 -- step: numbered
 -- Reads the frequent itemsets and their links. Returns them with sorted items, their flags, and an
@@ -32,7 +33,7 @@ SELECT
     sorted.size,
     sorted.count,
     min_counts.baskets,
-    {% set unknown %}sorted.size = {{ max_length or 0 }}{{ " OR searched.id IS NULL" if searched else "" }}{% endset %}
+    {% set unknown %}sorted.size = COALESCE(min_counts.max_length, 0){{ " OR searched.id IS NULL" if searched else "" }}{% endset %}
     -- Where the search did not look at the supersets, these two are unknown.
     CASE WHEN NOT ({{ unknown }}) THEN NOT COALESCE(extended.has_tie, FALSE) END AS is_closed,
     CASE WHEN NOT ({{ unknown }}) THEN extended.subset IS NULL END AS is_maximal,
@@ -83,6 +84,8 @@ WITH identified AS (
         rules.antecedent,
         rules.consequent,
         rules.count,
+        rules.expected,
+        rules.adjusted_p,
         redundant.itemset IS NOT NULL AS is_redundant
     FROM {{ rules }} AS rules
     INNER JOIN {{ numbered }} AS whole ON rules.itemset = whole.id
@@ -107,7 +110,9 @@ SELECT
     whole_revenue.value,
     (antecedent.count - rules.count) * consequent_revenue.value / consequent.count AS missed_value,
     {% endif %}
-    rules.is_redundant
+    rules.is_redundant,
+    rules.expected,
+    rules.adjusted_p
 FROM identified AS rules
 INNER JOIN {{ numbered }} AS antecedent ON rules.antecedent = antecedent.id
 INNER JOIN {{ numbered }} AS consequent ON rules.consequent = consequent.id
@@ -153,7 +158,7 @@ INNER JOIN {{ min_counts }} AS min_counts ON counts.segment_no = min_counts.segm
 
 -- step: segments
 -- The result table `segments`.
-SELECT names.segment, min_counts.baskets, min_counts.min_count
+SELECT names.segment, min_counts.baskets, min_counts.min_count, min_counts.max_length
 FROM {{ min_counts }} AS min_counts
 INNER JOIN {{ segment_names }} AS names ON min_counts.segment_no = names.segment_no
 
@@ -164,3 +169,74 @@ FROM {{ costs }} AS costs
 LEFT JOIN (SELECT size, COUNT(*) AS frequent FROM {{ numbered }} AS numbered GROUP BY size) AS kept
     ON costs.size = kept.size
 ORDER BY costs.size
+
+-- step: stored_findings
+-- The result table `stored_findings`: the findings in their one order, with what the view on them needs.
+WITH members AS MATERIALIZED (
+    SELECT members.id, members.log_p, members.item, items.label, items.is_charge, items.namesakes, items.code
+    FROM (SELECT id, segment_no, ROUND(log_p, 6) AS log_p, UNNEST(items) AS item FROM {{ findings }} AS findings) AS members
+    INNER JOIN (
+        SELECT
+            segment_no, code, item, label,
+            {{ is_charge("label") }} AS is_charge,
+            COUNT(*) OVER (PARTITION BY segment_no, label) AS namesakes
+        FROM {{ items }} AS items
+    ) AS items ON members.item = items.item {{ same_segment_no("members", "items") }}
+),
+
+described AS (
+    SELECT
+        id,
+        {% if has_labels %}
+        STRING_AGG(REPLACE(label, CHR(31), ' '), CHR(31) ORDER BY item) AS labels,
+        STRING_AGG(
+            REPLACE(label, CHR(31), ' ') || CASE WHEN namesakes > 1 THEN ' (' || CAST(item AS VARCHAR) || ')' ELSE '' END,
+            CHR(31) ORDER BY item
+        ) AS captions,
+        {% endif %}
+        BOOL_OR(is_charge) AS has_charge
+    FROM members
+    GROUP BY id
+),
+
+-- A finding's turn is its worst place among the findings of any of its items. Those with turn 1 share no item,
+-- and each leads a family of variants.
+turns AS (
+    SELECT id, MAX(place) AS turn
+    FROM (
+        SELECT members.id, RANK() OVER (PARTITION BY members.code ORDER BY described.has_charge, members.log_p) AS place
+        FROM members
+        INNER JOIN described ON members.id = described.id
+    ) AS placed
+    GROUP BY id
+)
+
+SELECT
+    {{ segment("names") }}
+    CAST(ROW_NUMBER() OVER (
+        PARTITION BY findings.segment_no
+        ORDER BY described.has_charge, turns.turn > 1, ROUND(findings.log_p, 6) / turns.turn, findings.items
+    ) AS INTEGER) AS rank,
+    findings.items,
+    {% if has_labels %}
+    STRING_SPLIT(described.labels, CHR(31)) AS labels,
+    STRING_SPLIT(described.captions, CHR(31)) AS captions,
+    {% endif %}
+    findings.count,
+    findings.expected,
+    EXP(findings.log_p) AS fisher_p,
+    findings.adjusted_p,
+    findings.customers,
+    {% if has_money %}
+    revenue.value,
+    {% endif %}
+    findings.is_kit,
+    NOT findings.is_inside AS is_bundle,
+    described.has_charge
+FROM {{ findings }} AS findings
+INNER JOIN described ON findings.id = described.id
+INNER JOIN turns ON findings.id = turns.id
+{{ join_segment_names(segment_names, "findings") }}
+{% if has_money %}
+INNER JOIN {{ revenue }} AS revenue ON findings.id = revenue.itemset
+{% endif %}

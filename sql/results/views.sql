@@ -1,5 +1,6 @@
 {# The result views, which work out on reading what need not be stored. #}
-{% from "macros" import lift, ratio, rule_text, wilson %}
+{% from "macros" import lift, ratio, rule_text, wilson, with_commas %}
+{% from "findings/macros" import is_significant %}
 {% from "results/fisher" import fisher_tests %}
 {% from "segments" import segment %}
 
@@ -35,6 +36,8 @@ WITH cells AS (
         rule_id,
         {{ segment() }}
         is_redundant,
+        expected,
+        adjusted_p,
         {{ "value, missed_value," if has_money else "" }}
         count,
         antecedent_count,
@@ -50,28 +53,11 @@ WITH cells AS (
 
 -- Rules with the same counts share one test.
 tests AS (
-    SELECT count, antecedent_count, consequent_count, baskets, COUNT(*) AS rules
-    FROM {{ stored_rules }} AS stored
-    GROUP BY count, antecedent_count, consequent_count, baskets
+    SELECT DISTINCT count, antecedent_count, consequent_count, baskets FROM {{ stored_rules }} AS stored
 ),
 
 tested AS (
 {{ fisher_tests("tests") }}
-),
-
--- Benjamini-Hochberg over all the stored rules.
-adjusted AS (
-    SELECT
-        count, antecedent_count, consequent_count, baskets, fisher_p,
-        LEAST(1, MIN(fisher_p * {{ rule_count }} / place) OVER (
-            ORDER BY place DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-        )) AS adjusted_p
-    FROM (
-        SELECT *, CAST(SUM(rules) OVER (
-            ORDER BY fisher_p ASC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-        ) AS DOUBLE) AS place
-        FROM tested
-    ) AS ranked
 )
 
 SELECT
@@ -89,17 +75,20 @@ SELECT
     (a * d - b * c) / NULLIF(SQRT((a + b) * (c + d) * (a + c) * (b + d)), 0) AS phi,
     cells.baskets * (a * d - b * c) * (a * d - b * c) / NULLIF((a + b) * (c + d) * (a + c) * (b + d), 0)
         AS chi_squared,
-    adjusted.fisher_p,
-    adjusted.adjusted_p,
+    tested.fisher_p,
+    adjusted_p,
     {{ wilson("a", "(a + b)", "-") }} AS confidence_low,
     CASE WHEN b = 0 THEN 1 ELSE {{ wilson("a", "(a + b)", "+") }} END AS confidence_high,
-    is_redundant{{ ", value, missed_value" if has_money else "" }}
+    is_redundant{{ ", value, missed_value" if has_money else "" }},
+    expected,
+    a / expected AS adjusted_lift,
+    {{ is_significant("adjusted_p") }} AS is_significant
 FROM cells
-LEFT JOIN adjusted
-    ON cells.count = adjusted.count
-    AND cells.antecedent_count = adjusted.antecedent_count
-    AND cells.consequent_count = adjusted.consequent_count
-    AND cells.baskets = adjusted.baskets
+LEFT JOIN tested
+    ON cells.count = tested.count
+    AND cells.antecedent_count = tested.antecedent_count
+    AND cells.consequent_count = tested.consequent_count
+    AND cells.baskets = tested.baskets
 
 -- step: rule_items
 -- The result view `rule_items`: the two lists of each rule as rows.
@@ -132,3 +121,49 @@ FROM (
     ) AS pairs
 ) AS ranked
 WHERE rank <= {{ offers_per_item }}
+
+-- step: findings
+-- The result view `findings`. A sentence names up to six items, and else five and the number of the others.
+SELECT
+    {{ segment() }}rank,
+    SUBSTRING(MD5(
+        COALESCE(CAST(COALESCE({{ segment() }}NULL) AS VARCHAR), '') || CHR(30) || ARRAY_TO_STRING(items, CHR(31))
+    ), 1, 16) AS finding_key,
+    items,
+    labels,
+    CASE
+        WHEN LEN(captions) > 6 THEN ARRAY_TO_STRING(captions[1:5], ', ') || ' and ' || CAST(LEN(captions) - 5 AS VARCHAR) || ' more'
+        ELSE ARRAY_TO_STRING(captions[1:LEN(captions) - 1], ', ') || ' and ' || captions[LEN(captions)]
+    END
+    || CASE WHEN is_kit THEN ' always sell together, in ' ELSE ' sell together in ' END
+    || {{ with_commas("count") }} || ' baskets'
+    || CASE WHEN customers < count THEN ' of ' || {{ with_commas("customers") }} || ' customers' ELSE '' END
+    || ', '
+    || CASE
+        WHEN adjusted_lift >= 100 THEN {{ with_commas("adjusted_lift") }}
+        WHEN adjusted_lift >= 2 THEN CAST(CAST(adjusted_lift AS DECIMAL(4, 1)) AS VARCHAR)
+        ELSE CAST(CAST(adjusted_lift AS DECIMAL(4, 2)) AS VARCHAR)
+    END
+    || ' times what chance gives'
+    {% if has_money %}
+    || '; ' || CASE WHEN surplus_value <= -0.5 THEN '-' ELSE '' END || {{ with_commas("ABS(surplus_value)") }} || ' in sales beyond chance'
+    {% endif %}
+    || '.' AS finding,
+    count,
+    expected,
+    adjusted_lift,
+    adjusted_p,
+    customers{{ ", surplus_value" if has_money else "" }}
+FROM (
+    SELECT
+        *,
+        {% if not has_labels %}
+        CAST(items AS VARCHAR[]) AS labels,
+        CAST(items AS VARCHAR[]) AS captions,
+        {% endif %}
+        {% if has_money %}
+        value * (count - expected) / count AS surplus_value,
+        {% endif %}
+        count / expected AS adjusted_lift
+    FROM {{ stored_findings }} AS stored
+) AS findings

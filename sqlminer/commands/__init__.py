@@ -5,6 +5,7 @@ COMMANDS = {
     "run": ("mine",),
     "load": ("load",),
     "profile": ("profile",),
+    "findings": ("findings",),
     "rules": ("rules", "rule_baskets"),
     "bundles": ("bundles",),
     "recommend": ("recommend", "recommend_carts"),

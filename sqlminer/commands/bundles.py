@@ -6,8 +6,9 @@ from sqlminer.checks import one_of
 from sqlminer.commands.answers import Column, Grid, Listing, how_many_shown
 from sqlminer.commands.declaration import Db, Into, Items, Limit, Parameter, Segment, command
 from sqlminer.options import DEFAULT_SCHEMA
-from sqlminer.results.bundles import list_bundles
+from sqlminer.results.finding_list import list_bundles
 from sqlminer.results.stored import open_results
+from sqlminer.results.tested import tested_tables
 
 EXAMPLES = """
 sqlminer bundles --db shop.duckdb
@@ -39,18 +40,17 @@ def bundles(
 ) -> Listing:
     """List the itemsets worth selling together.
 
-    A bundle must hold every `item`. The `limit` counts per segment.
+    A bundle is a finding that no longer one stands for, with every `item`. The `limit` counts per segment.
     """
     with open_results(db, into) as stored:
         if sort == "value":
             stored.require_money()
-        found, matching = list_bundles(stored, limit, sort, item, stored.find_segment(segment))
+        tested = tested_tables(stored)
+        findings = stored.in_segment(tested.stored_findings, stored.find_segment(segment))
+        found, matching = list_bundles(stored, findings, limit, sort, item)
     if not found:
-        why = (
-            f"No bundles. No stored itemset{' with these items' if item else ''} sells together clearly more "
-            "than chance explains. More baskets or a lower --min-support may show some."
-        )
-        return Listing([], [why], stored.warnings)
+        why = "No bundle holds these items." if item else f"No bundles. {stored.why_no_findings}"
+        return Listing([], [why], tested.warnings)
     shown = how_many_shown(len(found), matching, "bundle")
-    footer = f"{shown}. Expected is the most that two independent parts would give."
-    return Listing(found, [Grid(found, _COLUMNS), "", footer], stored.warnings)
+    footer = f"{shown}. Expected is what chance gives."
+    return Listing(found, [Grid(found, _COLUMNS), "", footer], tested.warnings)

@@ -14,6 +14,7 @@ from sqlminer.output.pmml import write_pmml
 from sqlminer.output.tables import EXCEL_LANGUAGES, FileFormat, write_table
 from sqlminer.results.rule_list import RuleChoice, list_rules
 from sqlminer.results.stored import Stored, open_results
+from sqlminer.results.tested import tested_tables
 from sqlminer.steps.relations import Relation, Table
 
 EXAMPLES = """
@@ -73,9 +74,10 @@ def export(
     with open_results(db, into) as stored:
         session, warnings = stored.session, stored.warnings
         chosen = stored.find_segment(segment, is_required=is_model)
-        if chosen and "segment" not in session.columns(stored.table(table)):
+        whole = tested_tables(stored).findings if table == "findings" else stored.table(table)
+        if chosen and "segment" not in session.columns(whole):
             raise InputError(f"The table {table} is not divided into segments. Leave out --segment.")
-        rows = _shortlist(stored, limit, chosen) if limit else stored.table(table, chosen)
+        rows = _shortlist(stored, limit, chosen) if limit else stored.in_segment(whole, chosen)
         count = session.row("commands/export:count", rows=rows)["count"]
         file_format.require_room(table, count)
         with whole_file(out, inputs_of(session, stored.options.reading)) as draft:
@@ -87,12 +89,13 @@ def export(
 
 
 def _shortlist(stored: Stored, limit: int, segment: Table | None) -> Relation:
-    listed = list_rules(stored, RuleChoice(segment=segment, limit=limit)).rules
+    measures = tested_tables(stored).rule_measures
+    listed = list_rules(stored, measures, RuleChoice(segment=segment, limit=limit)).rows
     ranks = [(rank, rule["rule_id"]) for rank, rule in enumerate(listed, 1)]
     no_rule = (0, 0)  # a table of values needs a row
     return stored.session.subquery(
         "commands/export:shortlist",
         ranked=stored.session.table_of({"rank": "INTEGER", "rule_id": "INTEGER"}, ranks or [no_rule]),
         rules=stored.table("rules"),
-        measures=stored.table("rule_measures"),
+        measures=measures,
     )

@@ -12,6 +12,7 @@ from sqlminer.output.files import inputs_of, whole_file
 from sqlminer.output.report.data import read_segments
 from sqlminer.output.report.page import render_page
 from sqlminer.results.stored import open_results
+from sqlminer.results.tested import tested_tables
 
 EXAMPLES = """
 sqlminer report --db shop.duckdb --out report.html
@@ -49,9 +50,10 @@ def report(
         open_results(db, into) as stored,
         whole_file(out, inputs_of(stored.session, stored.options.reading)) as draft,
     ):
-        segments, segment_count = read_segments(stored)
+        tested = tested_tables(stored)
+        segments, segment_count = read_segments(stored, tested)
         size = draft.write_bytes(render_page(stored, segments, segment_count, title).encode())
     in_page = sum(len(segment.rules) for segment in segments)
     return Reported(
-        out=out, rules=in_page, stored_rules=stored.run["rules"], bytes=size, warnings=stored.warnings
+        out=out, rules=in_page, stored_rules=stored.run["rules"], bytes=size, warnings=tested.warnings
     )

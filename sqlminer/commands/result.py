@@ -12,6 +12,7 @@ from sqlminer.checks import one_of
 from sqlminer.commands.answers import Answer, Block, Facts, audit_text, counted
 from sqlminer.engines import open_engine
 from sqlminer.errors import SqlminerError
+from sqlminer.results.finding_list import list_findings
 from sqlminer.results.schema import VIEWS
 from sqlminer.results.stored import Stored, open_results
 from sqlminer.results.summary import Summary
@@ -36,6 +37,10 @@ class Result(Answer):
     @property
     def rules(self) -> DuckDBPyRelation:
         return self.table("rules")
+
+    @property
+    def findings(self) -> DuckDBPyRelation:
+        return self.table("findings")
 
     @property
     def itemsets(self) -> DuckDBPyRelation:
@@ -76,25 +81,29 @@ class Result(Answer):
         return asdict(self.summary)
 
     def display(self) -> Iterator[Block]:
-        from sqlminer.commands.rules import rule_grid
-        from sqlminer.results.rule_list import best_rules
-
         yield Facts(_facts(self.summary, self._is_kept))
         yield ""
+        with self._opened() as stored:
+            blocks = list(
+                _first_findings(stored) if self.summary.findings else self._in_place_of_findings(stored)
+            )
+        yield from blocks
+
+    def _in_place_of_findings(self, stored: Stored) -> Iterator[Block]:
+        from sqlminer.commands.rules import rule_grid
+        from sqlminer.results.rule_list import RuleChoice, list_rules
+
+        yield f"No findings. {stored.why_no_findings}"
         if self.summary.hint:
             yield f"No rules. {self.summary.hint}"
             return
-        with self._opened() as stored:
-            best = best_rules(stored, _SHOWN)
-        yield from rule_grid(best)
-        if more := self.summary.rules - len(best):
-            yield ""
-            yield f"The strongest rules for each item come first. {more:,} more: see sqlminer rules."
+        yield from ("", "These are the strongest rules, but they may be chance:")
+        yield from rule_grid(list_rules(stored, stored.table("rule_measures"), RuleChoice(limit=_SHOWN)).rows)
 
     def _repr_html_(self) -> str:
         from sqlminer.output.frames import notebook_table
 
-        return notebook_table(self.summary, self.rules)
+        return notebook_table(self.summary, self.findings, self.rules)
 
     def __repr__(self) -> str:
         summary = self.summary
@@ -120,10 +129,20 @@ class Result(Answer):
             return
         if name in VIEWS:
             # Making a view again is quicker than copying its texts and measures.
-            self._copy(stored, "stored_rules")
-            self._copies[name] = stored.view_on(self._memory, name, self._copies["stored_rules"])
+            source = "stored_findings" if name == "findings" else "stored_rules"
+            self._copy(stored, source)
+            self._copies[name] = stored.view_on(self._memory, name, self._copies[source])
         else:
             self._copies[name] = stored.session.copy_to(self._memory, stored.table(name))
+
+
+def _first_findings(stored: Stored) -> Iterator[Block]:
+    from sqlminer.commands.findings import finding_grid
+
+    found, matching = list_findings(stored, stored.table("findings"), _SHOWN)
+    yield finding_grid(found)
+    if more := matching - len(found):
+        yield from ("", f"{more:,} more: see sqlminer findings. For the rules, see sqlminer rules.")
 
 
 def _facts(summary: Summary, is_kept: bool) -> list[tuple[str, str]]:
@@ -137,8 +156,10 @@ def _facts(summary: Summary, is_kept: bool) -> list[tuple[str, str]]:
         threshold += f" (support {100 * summary.min_count / summary.baskets:.3g}%)"
     if summary.top:
         threshold += f", found for --top {summary.top}"
-    found = f"{counted(summary.itemsets, 'itemset')} and {counted(summary.rules, 'rule')}"
-    found += f" in {summary.seconds:.2f} s"
+    elif summary.is_automatic:
+        threshold += f" and up to {summary.max_length} items, chosen for the rules"
+    found = f"{counted(summary.findings, 'finding')}, {counted(summary.itemsets, 'itemset')} and "
+    found += f"{counted(summary.rules, 'rule')} in {summary.seconds:.2f} s"
     if summary.strategy != "apriori":
         found += f" ({summary.strategy}, {summary.passes:g} passes)"
     return [

@@ -12,6 +12,7 @@ from sqlminer.options import DEFAULT_SCHEMA
 from sqlminer.reading import read_again
 from sqlminer.results.rule_list import RuleChoice, list_rules
 from sqlminer.results.stored import open_results
+from sqlminer.results.tested import tested_tables
 from sqlminer.session import Row
 
 EXAMPLES = """
@@ -48,15 +49,17 @@ def rules(
     Significant ones come first, and the consequents take turns. A rule must hold every `item`.
     """
     with open_results(db, into) as stored:
-        found, matching = list_rules(
-            stored, RuleChoice(item, stored.find_segment(segment), where, all, sort, limit)
+        tested, choice = (
+            tested_tables(stored),
+            RuleChoice(item, stored.find_segment(segment), where, all, sort, limit),
         )
+        found, matching = list_rules(stored, tested.rule_measures, choice)
     footer = how_many_shown(len(found), matching, "rule")
     if hidden := stored.run["rules"] - matching:
         reasons = {"filtered out": item or where or segment, "redundant (see --all)": not all}
         footer += f"; {hidden:,} " + " or ".join(reason for reason, applies in reasons.items() if applies)
     grid = [*rule_grid(found, sort), ""] if found else []
-    return Listing(found, [*grid, f"{footer}."], stored.warnings)
+    return Listing(found, [*grid, f"{footer}."], tested.warnings)
 
 
 def rule_grid(found: Sequence[Row], measure: str | None = None) -> Iterator[Block]:
@@ -100,14 +103,11 @@ def rule_baskets(
 ) -> RuleBaskets:
     """The baskets that hold all of a rule's items, read from the run's source as it is now."""
     with open_results(db, into) as stored:
-        session, reading = stored.session, stored.options.reading
+        session = stored.session
         one_rule = session.table("commands/rules:one_rule", [rule_id], rules=stored.table("rules"))
         if not one_rule.rows:
             raise InputError(f"There is no rule {rule_id}. The ids run from 1 to {stored.run['rules']:,}.")
-        if not reading.source and not reading.query:
-            raise InputError(
-                "These rules were mined from a data frame, which is gone. Mine from a table instead."
-            )
+        stored.require_source()
         (rule,) = session.read(one_rule)
         baskets = session.rows(
             "commands/rules:baskets",

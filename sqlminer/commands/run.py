@@ -37,11 +37,11 @@ def mine(
     copy: bool = True,
     **options: Any,
 ) -> Result:
-    """Mine rules, store them as tables, and show the best.
+    """Mine findings and rules, store them as tables, and show the first findings.
 
     `db` is a DuckDB file, a URL, an open connection, or None to keep the results in memory. The options
     are those of `sqlminer run`, with underscores. `progress` is called at each stage and level. With `copy`,
-    the rules and itemsets of a DuckDB file are copied into memory at once, where no later run replaces them.
+    the main tables of a DuckDB file are copied into memory at once, where no later run replaces them.
     """
     if config is not None:
         from sqlminer.jobs import with_job
@@ -89,6 +89,9 @@ def _run(session: Session, options: Options) -> Summary:
             raise InputError(
                 f"No basket is left of {lines.source} (lines: {reasons}). Check the filters and --basket."
             )
+        options = replace(
+            options, mining=replace(options.mining, max_length=mined.lattice.min_counts.max_length)
+        )
         session.report(Progress("publishing"))
         with engine.joins_as_written():
             tables = result_tables(session, options, lines, mined, started)

@@ -35,7 +35,7 @@ class Totals:
     segments: Table
     item_counts: Table
 
-    def min_counts(self, session: Session, threshold: Threshold) -> MinCounts:
+    def min_counts(self, session: Session, threshold: Threshold | MinCounts) -> MinCounts:
         return min_counts_for(session, self.segments, self.baskets, threshold)
 
 

@@ -1,14 +1,13 @@
 """--antecedent and --consequent, pushed down into the search."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sqlminer.items import require_items
 from sqlminer.mining.baskets import Totals, count_totals
-from sqlminer.mining.counting import counter_for
 from sqlminer.mining.lattice import Lattice
-from sqlminer.mining.levels import Search, find_itemsets
+from sqlminer.mining.levels import Search
 from sqlminer.mining.recount import recount
-from sqlminer.mining.thresholds import MinCounts
 from sqlminer.options import MiningOptions, flag
 from sqlminer.session import Session
 from sqlminer.steps.relations import Relation, Table
@@ -50,7 +49,11 @@ def read_constraints(
 
 
 def find_holding(
-    search: Search, constraint: Constraint, baskets: Table, totals: Totals, min_counts: MinCounts
+    search: Search,
+    constraint: Constraint,
+    baskets: Table,
+    totals: Totals,
+    mine: Callable[[Table, Totals], Lattice],
 ) -> Lattice:
     """Mine only the baskets with a wanted item. That is exact for the itemsets that hold one.
 
@@ -60,8 +63,7 @@ def find_holding(
     chosen = session.table(
         "mining/constraints:baskets", baskets=baskets, wanted=constraint.counts, highest_code=highest_code
     )
-    counter = counter_for(session, chosen, highest_code)
-    lattice = find_itemsets(search, count_totals(session, search.coded, chosen), min_counts, counter)
+    lattice = mine(chosen, count_totals(session, search.coded, chosen))
     holding = constraint.holding(session, lattice.itemsets)
     others = session.table("mining/constraints:others", itemsets=lattice.itemsets, holding=holding)
     counts = recount(session, others, baskets, totals, highest_code)

@@ -1,21 +1,27 @@
-"""The mining of one run, from lines to rules."""
+"""The mining of one run, from lines to rules and findings."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
-from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, gather
+from sqlminer.mining import automatic
+from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, gather, slices_to_gather
+from sqlminer.mining.chance import Chance, model_chance
 from sqlminer.mining.constraints import Constraint, find_holding, read_constraints
 from sqlminer.mining.counting import counter_for
 from sqlminer.mining.lattice import Lattice
 from sqlminer.mining.levels import AfterLevel, Search, find_itemsets
 from sqlminer.mining.limits import too_many_itemsets, too_many_rules
-from sqlminer.mining.money import revenue
+from sqlminer.mining.occurrences import revenue
 from sqlminer.mining.rules import RuleFilter, find_rules
+from sqlminer.mining.significance import Findings, Significance
 from sqlminer.mining.strategies.dynamic import dynamic
 from sqlminer.mining.strategies.known import Outcome
 from sqlminer.mining.strategies.partition import partition
 from sqlminer.mining.strategies.sample import sample
-from sqlminer.mining.thresholds import Threshold, simplified
+from sqlminer.mining.thresholds import MinCounts, Threshold, simplified
 from sqlminer.mining.top import TopSearch
 from sqlminer.options import DEFAULT_MAX_ITEMSETS, DEFAULT_MAX_RULES, MiningOptions, Resources
 from sqlminer.reading import Lines
@@ -33,11 +39,23 @@ class Mined:
     passes: float
     itemsets: Table
     rules: Table
-    searched: Relation | None = None
+    tested_rules: Relation
+    findings: Findings
+    searched: Relation | None
     """Under a constraint, the ids of the itemsets whose supersets were searched."""
-    revenue: Table | None = None
-    fell_short: bool = False
-    """A run without a threshold stopped above the count that it was after, to stay within the limits."""
+    revenue: Table | None
+
+
+class _Found(NamedTuple):
+    """What one search gives. `to_test` are the frequent itemsets, and any others that may be findings."""
+
+    totals: Totals
+    lattice: Lattice
+    passes: float
+    itemsets: Table
+    rules: Table
+    to_test: Table
+    chance: Chance
 
 
 def mine_lines(session: Session, lines: Lines, options: MiningOptions, resources: Resources) -> Mined:
@@ -56,49 +74,78 @@ class _Job:
         self._constraints: dict[Totals, list[Constraint]] = {}
 
     def run(self) -> Mined:
-        session, limits = self.session, self.resources
-        threshold = Threshold.asked_for(self.options, is_segmented=bool(self.coded.segment_names))
-        top = self.options.wanted_rules
-        mined = self._mine_top(threshold, top) if top else self._mine_at(threshold)
-        if constraints := self._constraints_on(mined.totals):
-            searched = session.store(constraints[0].holding(session, mined.itemsets))
-            kept = session.table(
-                "mining/constraints:kept",
-                itemsets=mined.itemsets,
-                links=mined.lattice.all_links,
-                holding=searched,
-            )
-            mined = replace(mined, itemsets=kept, searched=searched)
-        if mined.itemsets.rows > limits.max_itemsets:
-            raise too_many_itemsets(session, mined.lattice, self.coded.segment_names, limits.max_itemsets)
-        if mined.rules.rows > limits.max_rules:
-            raise too_many_rules(limits.max_rules)
-        if self.lines.plan.options.value:
-            mined = replace(mined, revenue=revenue(session, self.coded, mined.itemsets))
-        return mined
+        session, options = self.session, self.options
+        threshold = Threshold.asked_for(options, is_segmented=bool(self.coded.segment_names))
+        if options.is_automatic:
+            found = self._mine_automatically()
+        else:
+            found = self._mine_top(threshold, options.top) if options.top else self._mine_at(threshold)
+        itemsets, searched = self._within_constraints_and_limits(found)
+        session.report(Progress("testing against chance"))
+        significance = self._test(found)
+        findings = significance.findings(
+            self._rule_filter(found.totals, options.min_confidence or Fraction(0))
+        )
+        if options.is_automatic and options.strategy not in (None, "apriori"):
+            self.search = replace(self.search, max_length=found.lattice.min_counts.max_length)
+            found = self._mine_at(found.lattice.min_counts)
+            itemsets, searched = self._within_constraints_and_limits(found)
+            significance = self._test(found)
+        return Mined(
+            self.coded,
+            found.totals,
+            found.lattice,
+            found.passes,
+            itemsets,
+            found.rules,
+            significance.of_rules(found.rules, options.max_consequent),
+            findings,
+            searched,
+            revenue(session, self.coded, itemsets) if self.lines.plan.options.value else None,
+        )
 
-    def _mine_at(self, threshold: Threshold) -> Mined:
+    def _mine_at(self, threshold: Threshold | MinCounts) -> _Found:
         totals, lattice, passes = self._by_strategy(threshold)
+        if isinstance(threshold, MinCounts):  # some segments may have a shorter length than the search
+            lattice = lattice.only_frequent(self.session)
         self.session.report(Progress("deriving rules"))
         rules = find_rules(self.session, lattice, self._rule_filter(totals))
-        return Mined(self.coded, totals, lattice, passes, lattice.itemsets, rules)
+        itemsets = lattice.itemsets
+        return _Found(totals, lattice, passes, itemsets, rules, itemsets, self._chance(totals, lattice))
 
-    def _mine_top(self, floor: Threshold, top: int) -> Mined:
+    def _mine_top(self, floor: Threshold, top: int) -> _Found:
         session, totals = self.session, self._totals
         search = TopSearch(session, totals, floor, self._rule_filter(totals), top)
-        threshold, lattice, rules, fell_short = search.run(
-            self._level_by_level, may_fall_short=not self.options.top
-        )
+        threshold, lattice, rules = search.run(self._level_by_level)
         if self.options.strategy not in (None, "apriori"):
-            return replace(self._mine_at(threshold), fell_short=fell_short)
-        lattice.min_counts = totals.min_counts(session, threshold)
+            return self._mine_at(threshold)
+        lattice = replace(lattice, min_counts=totals.min_counts(session, threshold)).only_frequent(session)
+        itemsets = lattice.itemsets
+        rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
+        return _Found(
+            totals, lattice, _passes(lattice), itemsets, rules, itemsets, self._chance(totals, lattice)
+        )
+
+    def _mine_automatically(self) -> _Found:
+        session, totals = self.session, self._totals
+        longest = self.options.max_length or automatic.MAX_LENGTH
+        floor = totals.min_counts(
+            session, Threshold(automatic.lowest_count(self.coded.line_count), Fraction(0), longest)
+        )
+        wanted = self._rule_filter(totals)
+        search = automatic.AutomaticSearch(replace(self.search, max_length=longest), totals, floor, wanted)
+        lattice = self._on_chosen_baskets(search.run)
+        frequent = lattice.only_frequent(session)
+        rules = find_rules(session, frequent, wanted)
+        lattice.min_counts = search.cut_to_aim(frequent, rules)
         itemsets = session.table(
-            "apriori/level:frequent", itemsets=lattice.itemsets, min_counts=lattice.min_counts.table
+            "apriori/level:frequent", itemsets=frequent.itemsets, min_counts=lattice.min_counts.table
         )
         rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
-        return Mined(self.coded, totals, lattice, _passes(lattice), itemsets, rules, fell_short=fell_short)
+        chance = self._chance(totals, lattice) if search.is_partial else search.chance
+        return _Found(totals, lattice, _passes(lattice), itemsets, rules, lattice.itemsets, chance)
 
-    def _by_strategy(self, threshold: Threshold) -> Outcome:
+    def _by_strategy(self, threshold: Threshold | MinCounts) -> Outcome:
         match self.options.strategy:
             case "partition":
                 return partition(self.search, threshold, self.options.parts)
@@ -107,21 +154,69 @@ class _Job:
             case "sample":
                 min_counts = self._totals.min_counts(self.session, threshold)
                 return sample(self.search, self._baskets, self._totals, min_counts)
-        lattice = self._level_by_level(threshold)
+        lattice = self._level_by_level(threshold, lambda _: None)
         return Outcome(self._totals, lattice, _passes(lattice))
 
-    def _level_by_level(self, threshold: Threshold, after_level: AfterLevel = lambda _: None) -> Lattice:
-        totals = self._totals
-        min_counts, constraints = totals.min_counts(self.session, threshold), self._constraints_on(totals)
-        if constraints and constraints[0].is_selective(totals):
-            return find_holding(self.search, constraints[0], self._baskets, totals, min_counts)
-        counter = counter_for(self.session, self._baskets, self.coded.highest_code)
-        return find_itemsets(self.search, totals, min_counts, counter, after_level)
+    def _level_by_level(self, threshold: Threshold | MinCounts, after_level: AfterLevel) -> Lattice:
+        min_counts = self._totals.min_counts(self.session, threshold)
+
+        def mine(baskets: Table, totals: Totals) -> Lattice:
+            counter = counter_for(self.session, baskets, self.coded.highest_code)
+            if totals is not self._totals:  # a confidence on some of the baskets says nothing
+                return find_itemsets(self.search, totals, min_counts, counter)
+            return find_itemsets(self.search, totals, min_counts, counter, after_level)
+
+        return self._on_chosen_baskets(mine)
+
+    def _on_chosen_baskets(self, mine: Callable[[Table, Totals], Lattice]) -> Lattice:
+        """Mine all baskets, or under a selective constraint those with an item asked for."""
+        constraints = self._constraints_on(self._totals)
+        if constraints and constraints[0].is_selective(self._totals):
+            return find_holding(self.search, constraints[0], self._baskets, self._totals, mine)
+        return mine(self._baskets, self._totals)
+
+    def _within_constraints_and_limits(self, found: _Found) -> tuple[Table, Table | None]:
+        session, limits, itemsets, searched = self.session, self.resources, found.itemsets, None
+        if constraints := self._constraints_on(found.totals):
+            searched = session.store(constraints[0].holding(session, itemsets))
+            itemsets = session.table(
+                "mining/constraints:kept", itemsets=itemsets, links=found.lattice.all_links, holding=searched
+            )
+        if itemsets.rows > limits.max_itemsets:
+            raise too_many_itemsets(session, found.lattice, self.coded.segment_names, limits.max_itemsets)
+        if found.rules.rows > limits.max_rules:
+            raise too_many_rules(limits.max_rules)
+        return itemsets, searched
+
+    def _chance(self, totals: Totals, lattice: Lattice) -> Chance:
+        items, pairs = lattice.levels[:2]
+        return model_chance(
+            self.session, self._baskets_in_turn(), totals, items, pairs, self.coded.highest_code
+        )
+
+    def _test(self, found: _Found) -> Significance:
+        significance = Significance(self.session, found.totals, found.chance, found.lattice, found.to_test)
+        has_customers, has_money = (
+            self.lines.has_customers,
+            bool(self.lines.plan.options.value),
+        )
+        if has_customers or has_money:
+            significance.read_baskets(self.coded, has_customers, has_money)
+        return significance
 
     @cached_property
     def _baskets(self) -> Table:
-        """All of them at once, which the partition and dynamic strategies never ask for."""
         return gather(self.session, self.coded)
+
+    def _baskets_in_turn(self) -> Iterator[Table]:
+        """The partition strategy never holds all baskets at once."""
+        if self.options.strategy != "partition":
+            yield self._baskets
+            return
+        parts = slices_to_gather(self.session, self.coded)
+        for part in range(parts):
+            yield (baskets := gather(self.session, self.coded, part, parts))
+            self.session.drop(baskets)
 
     @cached_property
     def _totals(self) -> Totals:
@@ -134,10 +229,10 @@ class _Job:
             )
         return self._constraints[totals]
 
-    def _rule_filter(self, totals: Totals) -> RuleFilter:
+    def _rule_filter(self, totals: Totals, confidence: Fraction | None = None) -> RuleFilter:
         options = self.options
         return RuleFilter(
-            simplified(options.min_confidence, totals.baskets),
+            simplified(options.rule_confidence if confidence is None else confidence, totals.baskets),
             options.min_lift,
             options.max_consequent,
             self._constraints_on(totals),
@@ -152,13 +247,8 @@ def _passes(lattice: Lattice) -> int:
 
 def _search_limits(options: MiningOptions, resources: Resources) -> Resources:
     """A search that finds more than it keeps may go up to the default limits, whatever the user's are."""
-    if not (
-        options.wanted_rules
-        or options.min_lift
-        or options.strategy
-        or options.antecedent
-        or options.consequent
-    ):
+    narrows = options.min_lift or options.strategy or options.antecedent or options.consequent
+    if not (options.is_automatic or options.top or narrows):
         return resources
     return replace(
         resources,

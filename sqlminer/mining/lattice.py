@@ -1,6 +1,6 @@
 """The frequent itemsets, level by level, and the links from each to its subsets."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlminer.mining.thresholds import MinCounts
 from sqlminer.session import Session
@@ -39,6 +39,17 @@ class Lattice:
         if size > 1:
             self.links[size] = link(session, size, level, self.levels[-1], self.links)
         self.levels.append(level)
+
+    def only_frequent(self, session: Session) -> "Lattice":
+        """Without the itemsets that miss the minimum counts, as after these were raised. The links stay."""
+        table = self.min_counts.table
+        return replace(
+            self,
+            levels=[
+                session.table("apriori/level:frequent", itemsets=level, min_counts=table)
+                for level in self.levels
+            ],
+        )
 
 
 def link(session: Session, size: int, level: Relation, below: Relation, links: dict[int, Table]) -> Table:

@@ -1,6 +1,7 @@
 """Stops a job that is too large, as early as that is certain."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import accumulate
 from math import comb
 
@@ -72,3 +73,18 @@ def too_many_rules(limit: int) -> LimitError:
         f"There are more than {limit:,} rules. Give --max-consequent 1 or a --max-length, or raise "
         "--min-confidence or --min-support. --max-rules lifts the limit."
     )
+
+
+def require_few_enough_rules(session: Session, lattice: Lattice, confidence: Fraction, limit: int) -> None:
+    """Refuses before making any rule, if those that are sure to meet the confidence pass the limit."""
+    if sum(level.rows * 2**size for size, level in enumerate(lattice.levels, 1)) <= limit:
+        return
+    certain = session.row(
+        "mining/limits:certain_rules",
+        itemsets=lattice.itemsets,
+        links=lattice.all_links,
+        items=lattice.levels[0],
+        confidence=confidence.as_integer_ratio(),
+    )
+    if certain["rules"] > limit:
+        raise too_many_rules(limit)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from sqlminer.mining.constraints import Constraint
 from sqlminer.mining.lattice import Lattice
-from sqlminer.mining.limits import too_many_rules
+from sqlminer.mining.limits import require_few_enough_rules, too_many_rules
 from sqlminer.session import Session
 from sqlminer.steps.relations import Relation, Table, union
 
@@ -22,6 +22,8 @@ class RuleFilter:
 
 
 def find_rules(session: Session, lattice: Lattice, wanted: RuleFilter) -> Table:
+    if not wanted.max_consequent:
+        require_few_enough_rules(session, lattice, wanted.confidence, wanted.max_rules)
     by_size = [session.store(one_consequent_rules(session, lattice, wanted.confidence, wanted.max_rules))]
     longest = min(len(lattice.levels) - 1, wanted.max_consequent or len(lattice.levels))
     while (rules_left := wanted.max_rules - union(by_size).rows) >= 0:

@@ -18,24 +18,27 @@ class Threshold:
 
     count: int
     support: Fraction
+    max_length: int | None = None
     protects_tiny_segments: bool = False
 
     @classmethod
     def asked_for(cls, options: MiningOptions, is_segmented: bool) -> "Threshold":
-        lowest = 2 if options.wanted_rules or options.sample else 1
+        lowest = 2 if options.top or options.sample else 1
         return cls(
             count=max(ceil((options.min_count or 1) * (options.sample or 1)), lowest),
             support=options.min_support or Fraction(0),
+            max_length=options.max_length,
             protects_tiny_segments=is_segmented and not options.min_count,
         )
 
 
 @dataclass(frozen=True)
 class MinCounts:
-    """A threshold as a count for each segment. `table` has `segment_no, baskets, min_count, is_raised`."""
+    """A threshold for each segment: `segment_no, baskets, min_count, max_length, is_raised`."""
 
     table: Table
     lowest: int
+    max_length: int | None
     raised_segments: int
 
     @classmethod
@@ -43,12 +46,17 @@ class MinCounts:
         return cls(table, **session.row("mining/thresholds:lowest", min_counts=table))
 
 
-def min_counts_for(session: Session, segments: Table, baskets: int, threshold: Threshold) -> MinCounts:
+def min_counts_for(
+    session: Session, segments: Table, baskets: int, threshold: Threshold | MinCounts
+) -> MinCounts:
+    if isinstance(threshold, MinCounts):
+        return threshold
     table = session.table(
         "mining/thresholds:min_counts",
         segments=segments,
         count=threshold.count,
         support=simplified(threshold.support, baskets).as_integer_ratio(),
+        max_length=threshold.max_length,
         long_basket=LONG_BASKET,
         safe_count=SAFE_COUNT if threshold.protects_tiny_segments else 1,
     )

@@ -27,7 +27,6 @@ class Top(NamedTuple):
     threshold: Threshold
     lattice: Lattice
     rules: Table
-    fell_short: bool = False
 
 
 class TopSearch:
@@ -45,8 +44,7 @@ class TopSearch:
         self._lowest = max(floor.support, floor.count * self._one_basket)
         self._support = self._first_guess()
 
-    def run(self, mine: Miner, may_fall_short: bool) -> Top:
-        """With `may_fall_short`, fewer rules will do where enough of them would pass a limit."""
+    def run(self, mine: Miner) -> Top:
         too_few: list[Top] = []
         too_many: list[tuple[Fraction, LimitError]] = []
         while True:
@@ -64,7 +62,7 @@ class TopSearch:
                     )
                 if self._support <= self._lowest:
                     return Top(self._floor, lattice, rules)
-                too_few.append(Top(self._threshold(self._support), lattice, rules, fell_short=True))
+                too_few.append(Top(self._threshold(self._support), lattice, rules))
             if not too_many:
                 self._support = self._next_guess(too_few)
                 continue
@@ -72,8 +70,6 @@ class TopSearch:
             too_high = too_few[-1].threshold.support if too_few else 1 + self._one_basket
             if between := self._between(too_low, too_high):
                 self._support = between  # the guess may have overshot a threshold that fits
-            elif may_fall_short and too_few and too_few[-1].rules.rows:
-                return too_few[-1]
             else:
                 raise failure
 

@@ -9,7 +9,8 @@ from sqlminer.errors import SqlminerError
 from sqlminer.results.summary import Summary
 
 _SHOWN = 10
-_NOTEBOOK_COLUMNS = {
+_FINDING_COLUMNS = {"segment": "", "rank": "d", "finding": ""}
+_RULE_COLUMNS = {
     "segment": "",
     "rule": "",
     "count": ",d",
@@ -25,20 +26,27 @@ _MLXTEND_RULES = """
     COALESCE(certainty, 0) AS certainty, kulczynski"""
 
 
-def notebook_table(summary: Summary, rules: DuckDBPyRelation) -> str:
-    """HTML for the rules with the highest lift."""
-    caption = f"{summary.rules:,} rules from {summary.baskets:,} baskets in {summary.source}."
+def notebook_table(summary: Summary, findings: DuckDBPyRelation, rules: DuckDBPyRelation) -> str:
+    """HTML for the first findings. Without any, it shows the rules with the highest lift."""
+    caption = f"{summary.findings:,} findings and {summary.rules:,} rules from {summary.baskets:,} baskets"
+    caption += f" in {summary.source}."
     if summary.approximate:
         caption = f"Approximate, from a sample: {caption}"
+    if summary.findings:
+        order = "rank, count DESC" + (", segment" if summary.segments else "")
+        return _html_table(f"{caption} .findings has them all.", findings.order(order), _FINDING_COLUMNS)
     if not summary.rules:
         return f"<p>{escape(f'{caption} {summary.hint}')}</p>"
-    if summary.rules > _SHOWN:
-        caption += f" These {_SHOWN} have the highest lift; .rules has them all."
-    formats = {name: spec for name, spec in _NOTEBOOK_COLUMNS.items() if name in rules.columns}
-    best = rules.order("lift DESC, count DESC, rule_id").limit(_SHOWN).select(", ".join(formats)).fetchall()
+    caption += " Nothing stands out. These rules have the highest lift, but may be chance."
+    return _html_table(caption, rules.order("lift DESC, count DESC, rule_id"), _RULE_COLUMNS)
+
+
+def _html_table(caption: str, ordered: DuckDBPyRelation, columns: dict[str, str]) -> str:
+    formats = {name: spec for name, spec in columns.items() if name in ordered.columns}
+    best = ordered.limit(_SHOWN).select(", ".join(formats)).fetchall()
     rows = ["".join(f"<th>{name}</th>" for name in formats)]
-    for rule in best:
-        cells = (escape(format(cell, spec)) for cell, spec in zip(rule, formats.values(), strict=True))
+    for row in best:
+        cells = (escape(format(cell, spec)) for cell, spec in zip(row, formats.values(), strict=True))
         rows.append("".join(f"<td>{cell}</td>" for cell in cells))
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     # Without these classes, Jupyter would typeset what stands between two dollar signs in names.

@@ -21,7 +21,7 @@ class Lines:
     labels: Table | None = None
     """`item, label`, at most one row per item."""
     related: Table | None = None
-    """`item, ancestor`: under --group, the pairs of names that one article bears. No itemset holds both."""
+    """`item, other`: under --group, the pairs of names that one article bears. No itemset holds both."""
     notes: list[str] = field(default_factory=list)
     """What was recognised, for the summary."""
     warnings: list[str] = field(default_factory=list)

@@ -1,6 +1,9 @@
 """Why a run found nothing, and what to try."""
 
-from sqlminer.options import MiningOptions
+from sqlminer.names import listing
+from sqlminer.options import MiningOptions, flag
+
+_FEW_BASKETS = 500
 
 
 def why_no_rules(options: MiningOptions, baskets: int, min_count: int, has_pairs: bool) -> str:
@@ -21,3 +24,19 @@ def why_no_rules(options: MiningOptions, baskets: int, min_count: int, has_pairs
             "out to have a threshold found."
         )
     return "Hardly any items share a basket. Check that --basket names the order and not the line."
+
+
+def why_no_findings(options: MiningOptions, baskets: int) -> str:
+    if not baskets:
+        return "The source is empty."
+    if options.max_length == 1:
+        return "A finding needs two items. Raise --max-length."
+    cause = (
+        "Nothing stands out: no items sell together more than chance and the sizes of the baskets explain."
+    )
+    if baskets < _FEW_BASKETS:
+        return f"{cause} So few baskets can show only a very strong pattern."
+    given = ("min_support", "min_count", "top", "min_confidence", "min_lift", "antecedent", "consequent")
+    if binding := [flag(name) for name in given if getattr(options, name)]:
+        return f"{cause} Without {listing(binding)}, more sets would be tested."
+    return f"{cause} A longer period, or groups of articles with --roll-up, may show more."

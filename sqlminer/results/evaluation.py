@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil
 
 from sqlminer.errors import InputError
-from sqlminer.mining.baskets import count_totals, encode, gather, part_of
+from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, gather, part_of
 from sqlminer.mining.recount import recount
 from sqlminer.mining.thresholds import Threshold, simplified
 from sqlminer.reading import Lines
@@ -60,11 +60,24 @@ def recount_rules(stored: Stored, lines: Lines) -> tuple[Table, int]:
             counts=recount(
                 session, given, baskets, replace(totals, item_counts=item_counts), coded.highest_code
             ),
-            min_counts=totals.min_counts(session, _threshold(stored)).table,
-            min_confidence=simplified(options.min_confidence, totals.baskets).as_integer_ratio(),
+            min_counts=_min_counts(stored, coded, totals, as_text),
+            min_confidence=simplified(options.rule_confidence, totals.baskets).as_integer_ratio(),
             min_lift=options.min_lift.as_integer_ratio() if options.min_lift else None,
         )
     return evaluation, totals.baskets
+
+
+def _min_counts(stored: Stored, coded: CodedLines, totals: Totals, as_text: list[str]) -> Table:
+    session = stored.session
+    if not (coded.segment_names and stored.options.mining.is_automatic):
+        return totals.min_counts(session, _threshold(stored)).table
+    return session.table(
+        "commands/evaluate:scaled_min_counts",
+        segments=totals.segments,
+        segment_names=coded.segment_names,
+        mined=stored.table("segments"),
+        as_text=as_text,
+    )
 
 
 def _threshold(stored: Stored) -> Threshold:
@@ -73,7 +86,7 @@ def _threshold(stored: Stored) -> Threshold:
     asked = Threshold.asked_for(options, stored.extras.segmented)
     if stored.extras.segmented:
         lowest = stored.session.rows("commands/evaluate:lowest_support", segments=stored.table("segments"))
-        if not options.wanted_rules or not lowest:
+        if not options.top or not lowest:
             return asked
         return replace(
             asked, support=min(Fraction(lowest[0]["min_count"], lowest[0]["baskets"]), Fraction(1))

@@ -36,7 +36,7 @@ def result_tables(
         queries[name] = session.query(
             step,
             stored_rules=session.engine.table_in_view(options.output.into, "stored_rules"),
-            rule_count=mined.rules.rows,
+            stored_findings=session.engine.table_in_view(options.output.into, "stored_findings"),
             offers_per_item=options.output.cross_sell,
         )
     return [described(name, queries[name], extras) for name in names_written(extras)]
@@ -50,7 +50,6 @@ def _stored_tables(session: Session, options: Options, lines: Lines, mined: Mine
         itemsets=mined.itemsets,
         links=lattice.all_links,
         min_counts=min_counts,
-        max_length=options.mining.max_length,
         searched=mined.searched,
     )
     captions = lines.labels and session.table(
@@ -66,10 +65,17 @@ def _stored_tables(session: Session, options: Options, lines: Lines, mined: Mine
     return {
         "stored_rules": session.query(
             "results/tables:stored_rules",
-            rules=mined.rules,
+            rules=mined.tested_rules,
             redundancy=find_redundant(session, lattice, mined.rules),
             captions=captions,
             **itemsets,
+        ),
+        "stored_findings": session.query(
+            "results/tables:stored_findings",
+            findings=mined.findings.table,
+            revenue=mined.findings.revenue,
+            items=session.subquery("items:labelled", counts=mined.findings.item_counts, labels=lines.labels),
+            segment_names=segment_names,
         ),
         "itemsets": session.query("results/tables:itemsets", **itemsets),
         "items": session.query("results/tables:items", counts=labelled, **segments),
@@ -87,13 +93,15 @@ def _run_row(session: Session, options: Options, lines: Lines, mined: Mined, sta
         "source": ("VARCHAR", lines.source),
         "baskets": ("BIGINT", mined.totals.baskets),
         "min_count": ("BIGINT", mined.lattice.min_counts.lowest),
-        "min_confidence": ("DOUBLE", float(options.mining.min_confidence)),
+        "min_confidence": ("DOUBLE", float(options.mining.rule_confidence)),
         "options": ("VARCHAR", options.to_json()),
         "itemsets": ("BIGINT", mined.itemsets.rows),
         "rules": ("BIGINT", mined.rules.rows),
         "strategy": ("VARCHAR", options.mining.strategy or "apriori"),
         "passes": ("DOUBLE", float(mined.passes)),
         "approximate": ("BOOLEAN", options.mining.sample is not None),
+        "max_length": ("BIGINT", mined.lattice.min_counts.max_length),
+        "findings": ("BIGINT", mined.findings.table.rows),
     }
     types = {name: type_name for name, (type_name, _) in columns.items()}
     return session.table_of(types, [[value for _, value in columns.values()]])

@@ -7,13 +7,14 @@ from sqlminer.engines.base import ResultTable
 from sqlminer.options import ReadingOptions
 from sqlminer.steps.relations import Query
 
-FORMAT_VERSION = 1
-# The views on `stored_rules`, each with its step.
+FORMAT_VERSION = 2
+# Each view with its step. The last reads `stored_findings`, and the others `stored_rules`.
 VIEWS = {
     "rules": "results/views:rules",
     "rule_measures": "results/views:rule_measures",
     "rule_items": "results/views:rule_items",
     "cross_sell": "results/views:cross_sell",
+    "findings": "results/views:findings",
 }
 
 
@@ -33,7 +34,10 @@ class Extras:
         optional = {
             "segment": self.segmented,
             "caption": self.has_labels,
+            "labels": self.has_labels,
+            "captions": self.has_labels,
             "value": self.has_money,
+            "surplus_value": self.has_money,
             "missed_value": self.has_money,
         }
         return optional.get(name, True)
@@ -66,13 +70,22 @@ _SHARED = {
     "value": "Revenue of these items in the baskets that hold them all",
     "missed_value": "An estimate: baskets with only the antecedent, times the consequent's mean value",
     "rank": "1 is the best",
+    "max_length": "The most items in an itemset, as given or chosen; NULL for no limit",
+    "items": "The items, sorted",
+    "labels": "The items' labels, in the same order",
+    "captions": "The labels, with the keys of items that share one",
+    "expected": "The count that chance gives when big baskets stay big",
+    "adjusted_lift": "count divided by expected",
+    "adjusted_p": "The chance of so many baskets, allowing for basket size, the whole search and customers",
+    "customers": "The different customers behind those baskets",
+    "surplus_value": "The money in the baskets beyond those expected",
 }
 
 TABLES = {
     "stored_rules": Description(
         "the lists and counts behind the views on the rules; query rules instead",
         "rule_id segment antecedent consequent count antecedent_count consequent_count baskets caption value "
-        "missed_value is_redundant",
+        "missed_value is_redundant expected adjusted_p",
         {},
     ),
     "rules": Description(
@@ -86,7 +99,7 @@ TABLES = {
     ),
     "rule_measures": Description(
         "further measures of each rule; NULL where one is undefined",
-        "rule_id segment is_redundant value missed_value",
+        "rule_id segment is_redundant value missed_value expected adjusted_lift adjusted_p",
         {
             "coverage": "The antecedent's support",
             "jaccard": "Baskets with both sides over baskets with either",
@@ -100,9 +113,28 @@ TABLES = {
             "phi": "Correlation of the two sides",
             "chi_squared": "Pearson's statistic, without continuity correction",
             "fisher_p": "One-sided Fisher exact p",
-            "adjusted_p": "fisher_p after Benjamini-Hochberg over all stored rules",
+            "is_significant": "adjusted_p is 0.05 or less",
             "confidence_low": "Lower end of the 95% Wilson interval for confidence",
             "confidence_high": "Upper end of the 95% Wilson interval for confidence",
+        },
+    ),
+    "stored_findings": Description(
+        "the lists and numbers behind the findings and bundles; query findings instead",
+        "segment rank items labels captions count expected adjusted_p customers value",
+        {
+            "fisher_p": "The p of the weakest split, before adjusting for the search",
+            "is_kit": "The items are always bought together",
+            "is_bundle": "No longer finding with these items has a quarter or more of these baskets",
+            "has_charge": "One of the items looks like postage or another charge",
+        },
+    ),
+    "findings": Description(
+        "the sets of items that sell together beyond chance, best first",
+        "segment rank items count expected adjusted_lift adjusted_p customers surplus_value",
+        {
+            "finding_key": "The same for the same items and segment, in every run",
+            "labels": _SHARED["labels"],
+            "finding": "The finding as a sentence",
         },
     ),
     "rule_items": Description(
@@ -112,10 +144,9 @@ TABLES = {
     ),
     "itemsets": Description(
         "one row per frequent itemset",
-        "segment count support value",
+        "segment items count support value",
         {
             "itemset_id": "Numbered by size, then by items",
-            "items": "The items, sorted",
             "size": "The number of items",
             "is_closed": "No superset has the same count; NULL where supersets were not searched",
             "is_maximal": "No superset is frequent; NULL where supersets were not searched",
@@ -132,7 +163,7 @@ TABLES = {
         "segment item rank rule_id confidence lift rule",
         {"recommended": "The item to offer"},
     ),
-    "segments": Description("one row per value of --by", "segment baskets min_count", {}),
+    "segments": Description("one row per value of --by", "segment baskets min_count max_length", {}),
     "levels": Description(
         "the work of the search, by itemset size",
         "",
@@ -151,7 +182,7 @@ TABLES = {
     ),
     "run": Description(
         "one row on how these results came about",
-        "baskets",
+        "baskets max_length",
         {
             "format_version": "The version of these tables' layout",
             "sqlminer_version": "The version that mined them",
@@ -163,6 +194,7 @@ TABLES = {
             "options": "The options as JSON, with what was recognised filled in",
             "itemsets": "The number of itemsets",
             "rules": "The number of rules",
+            "findings": "The number of findings",
             "strategy": "How the passes were arranged",
             "passes": "Rounds over the baskets",
             "approximate": "True for a preview: all counts are those of the sample",

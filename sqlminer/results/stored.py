@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlminer.engines import Access, open_engine
 from sqlminer.errors import InputError
@@ -11,9 +11,23 @@ from sqlminer.items import require_items
 from sqlminer.names import listing, suggestion
 from sqlminer.options import Options
 from sqlminer.reading import Plan
+from sqlminer.results.advice import why_no_findings
 from sqlminer.results.schema import FORMAT_VERSION, VIEWS, Extras, described
-from sqlminer.session import Session
+from sqlminer.session import Row, Session
 from sqlminer.steps.relations import Relation, Table, select_all
+
+
+class Page(NamedTuple):
+    """The first rows of a list, and how many there are without the limit."""
+
+    rows: list[Row]
+    matching: int
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> "Page":
+        """From rows that each carry that number as `matching`."""
+        matching = [row.pop("matching") for row in rows]
+        return cls(rows, matching[0] if matching else 0)
 
 
 class Stored:
@@ -46,6 +60,10 @@ class Stored:
         preview = "These results are approximate: all counts are those of a sample."
         return [preview] if self.run["approximate"] else []
 
+    @property
+    def why_no_findings(self) -> str:
+        return why_no_findings(self.options.mining, self.run["baskets"])
+
     def table(self, name: str, segment: Table | None = None) -> Relation:
         """A result table, or its rows in a segment from `find_segment`."""
         if name not in self.names:
@@ -53,7 +71,9 @@ class Stored:
                 f"The results have no table {name}.{suggestion(name, self.names)} "
                 f"They have: {listing(sorted(self.names), 20)}."
             )
-        table = self.session.engine.table(self.schema, name)
+        return self.in_segment(self.session.engine.table(self.schema, name), segment)
+
+    def in_segment(self, table: Relation, segment: Table | None) -> Relation:
         return (
             self.session.subquery("results/reading:in_segment", table=table, chosen=segment)
             if segment
@@ -64,12 +84,12 @@ class Stored:
         """`baskets, min_count` of each segment, or of the whole run."""
         return self.table("segments" if self.extras.segmented else "run", segment)
 
-    def view_on(self, session: Session, name: str, stored_rules: Relation) -> Relation:
-        """One of the VIEWS, on a copy or a part of `stored_rules`."""
+    def view_on(self, session: Session, name: str, rows: Relation) -> Relation:
+        """One of the VIEWS, on other rows than those of the table that it reads."""
         return session.subquery(
             VIEWS[name],
-            stored_rules=stored_rules,
-            rule_count=self.run["rules"],
+            stored_rules=rows,
+            stored_findings=rows,
             offers_per_item=self.options.output.cross_sell,
             **vars(self.extras),
         )
@@ -92,6 +112,12 @@ class Stored:
     def require_segments(self, option: str) -> None:
         if not self.extras.segmented:
             raise InputError(f"These results have no segments. Leave out {option}, or mine with --by.")
+
+    def require_source(self) -> None:
+        if not self.options.reading.source and not self.options.reading.query:
+            raise InputError(
+                "These results were mined from a data frame, which is gone. Mine from a table instead."
+            )
 
     def require_money(self) -> None:
         if not self.extras.has_money:

@@ -8,7 +8,7 @@ from sqlminer.mining.baskets import Totals
 from sqlminer.mining.job import Mined
 from sqlminer.mining.thresholds import LONG_BASKET, SAFE_COUNT
 from sqlminer.names import listing
-from sqlminer.options import DEFAULT_TOP, Options
+from sqlminer.options import Options
 from sqlminer.reading import Lines
 from sqlminer.results.advice import why_no_rules
 from sqlminer.session import Row, Session
@@ -26,7 +26,11 @@ class Summary:
     baskets: int
     min_count: int
     min_confidence: float
+    max_length: int | None
     top: int | None
+    is_automatic: bool
+    """The run chose `min_count` and `max_length`."""
+    findings: int
     itemsets: int
     rules: int
     seconds: float
@@ -53,8 +57,11 @@ def summarise(session: Session, options: Options, lines: Lines, mined: Mined, se
         into=options.output.into,
         baskets=mined.totals.baskets,
         min_count=min_count,
-        min_confidence=float(mining.min_confidence),
-        top=mining.wanted_rules,
+        min_confidence=float(mining.rule_confidence),
+        max_length=mined.lattice.min_counts.max_length,
+        top=mining.top,
+        is_automatic=mining.is_automatic,
+        findings=mined.findings.table.rows,
         itemsets=mined.itemsets.rows,
         rules=mined.rules.rows,
         seconds=round(seconds, 3),
@@ -89,19 +96,19 @@ def _warnings(session: Session, options: Options, lines: Lines, mined: Mined) ->
             f"the minimum count was raised to {SAFE_COUNT}; see the table segments. --min-count sets your "
             "own floor."
         )
-    if options.reading.by and options.mining.wanted_rules and mined.rules.rows:
+    if options.reading.by and options.mining.top and mined.rules.rows:
         tables = {"rules": mined.rules, "itemsets": mined.itemsets, "min_counts": min_counts.table}
-        without_rules = session.row("commands/run:baskets_without_rules", **tables)["baskets"]
+        without_rules = session.row("mining/thresholds:baskets_without_rules", **tables)["baskets"]
         if without_rules > baskets / 2:
             yield (
                 f"Small segments set the support for all, and the segments of {without_rules / baskets:.0%} "
-                "of the baskets have no rule at it. Give --min-count, such as 20, to hear from the large "
-                "ones."
+                "of the baskets have no rule at it. Leave out --top to hear from the large ones."
             )
-    if mined.fell_short:
+    items = session.subquery("items:labelled", counts=mined.findings.item_counts, labels=lines.labels)
+    if charges := [row["label"] for row in session.rows("items:charges", items=items)]:
         yield (
-            f"A lower minimum count would pass a limit, so there are fewer than {DEFAULT_TOP:,} rules. Some "
-            "baskets share very many items; --max-length lets the count go lower."
+            f"These look like charges and not purchases: {listing(charges)}. Findings with them come last; "
+            "--exclude drops them from the rules and offers too."
         )
     if share := options.mining.sample:
         yield (

@@ -11,6 +11,7 @@ from support import SAMPLES
 import sqlminer
 
 TABLES = ["rules", "rule_measures", "rule_items", "itemsets", "items", "cross_sell", "audit", "segments"]
+TABLES += ["findings"]
 
 
 def shop_tables():

@@ -3,12 +3,11 @@
 import duckdb
 import pytest
 from databases import assert_same, mine_both
+from shops import independent_baskets, plant
 from support import SAMPLES, random_baskets, store
 
 import sqlminer
-from sqlminer.mining import bitmaps
-from sqlminer.results.rule_list import best_rules
-from sqlminer.results.stored import open_results
+from sqlminer.mining import bitmaps, pairs
 
 SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
 # A language would sort these otherwise, and each of them means something to some dialect.
@@ -43,7 +42,8 @@ def test_the_plain_forms(database, reference, ran):
 def test_long_baskets_and_transposed_bitmaps(database, reference, monkeypatch, ran):
     monkeypatch.setattr(bitmaps, "_FEWEST_BITS", 0)
     monkeypatch.setattr(bitmaps, "_BITS_PER_MASK", 0)
-    baskets = [*random_baskets(5, 400, list(range(9))), list(range(400)), list(range(400))]
+    monkeypatch.setattr(pairs, "_LONG_BASKET", 5)
+    baskets = random_baskets(5, 400, list(range(9)))
     put_baskets([database, reference], baskets, "INTEGER")
     assert mine_both(database, reference, min_count=40, max_length=3).summary.levels[2]["frequent"] > 5
     assert ran.steps.count("apriori/tuned/transposing:baskets") == 2
@@ -70,6 +70,17 @@ def test_order_line_options_together(database, reference):
 def test_top_with_a_composite_key_and_a_roll_up(database, reference):
     options = {"basket": ["store", "day", "order_id"], "catalog": "catalog", "roll_up": "category"}
     assert mine_both(database, reference, **SHOP | options, top=10, max_length=2).summary.rules >= 10
+
+
+def test_findings_of_a_run_without_a_threshold(database, reference):
+    baskets = plant(independent_baskets(1, 1500, 30, 3), [["x", "y", "z"], ["i7", "i8", "i9", "i10"]], 90, 1)
+    lines = store(duckdb.connect(), baskets).sql(
+        "SELECT *, nullif(basket_id % 700, 3) AS customer_id, upper(item) AS name FROM transactions"
+    )
+    for side in (database, reference):
+        side.put("transactions", lines)
+    found = mine_both(database, reference, max_length=4, label="name", value="1.25", by="basket_id % 2")
+    assert {len(items) for (items,) in found.findings.select("items").fetchall()} == {2, 3, 4}
 
 
 def test_a_constraint_on_a_rare_item(database, reference):
@@ -116,10 +127,8 @@ def test_commands(database, reference, tmp_path):
         sqlminer.export(db, folder / "offers.parquet", table="recommendations")
         sqlminer.evaluate(db, query="SELECT * FROM order_lines WHERE order_id % 2 = 0")
         sqlminer.export(db, folder / "evaluation.parquet", table="evaluation")
-        with open_results(db, "mining") as stored:
-            best = best_rules(stored, 3)
         return {
-            "summary": best,
+            "findings": sqlminer.findings(db, item=item, across="name"),
             "evaluate": duckdb.read_parquet(str(folder / "evaluation.parquet")).fetchall(),
             "profile": vars(sqlminer.profile(db, **SHOP)),
             "rules": sqlminer.rules(db, item=item, where="lift > 1.5", sort="rule", all=True),

@@ -8,14 +8,14 @@ from sqlminer.mining.counting import counter_for
 from sqlminer.mining.levels import Search, frequent_items
 from sqlminer.mining.recount import recount
 from sqlminer.mining.strategies.known import Outcome, from_known_counts, to_count
-from sqlminer.mining.thresholds import Threshold
+from sqlminer.mining.thresholds import MinCounts, Threshold
 from sqlminer.session import Progress
 from sqlminer.steps.relations import Table, union
 
 _DEFAULT_PARTS = 4
 
 
-def dynamic(search: Search, threshold: Threshold, parts: int | None) -> Outcome:
+def dynamic(search: Search, threshold: Threshold | MinCounts, parts: int | None) -> Outcome:
     session, coded, parts = search.session, search.coded, parts or _DEFAULT_PARTS
     part_baskets = [gather(session, coded, part, parts) for part in range(parts)]
     part_totals = [count_totals(session, coded, baskets) for baskets in part_baskets]

@@ -14,10 +14,11 @@ from sqlminer.steps.relations import Table, union
 _SAFE_PART_COUNT = 20
 
 
-def partition(search: Search, threshold: Threshold, parts: int | None) -> Outcome:
+def partition(search: Search, threshold: Threshold | MinCounts, parts: int | None) -> Outcome:
     session, coded = search.session, search.coded
     slices = slices_to_gather(session, coded)
-    segments = _segment_totals(search, slices, needs_sizes=threshold.protects_tiny_segments)
+    needs_sizes = isinstance(threshold, Threshold) and threshold.protects_tiny_segments
+    segments = _segment_totals(search, slices, needs_sizes)
     basket_count = session.row("mining/baskets:grand_total", segments=segments)["baskets"]
     min_counts = min_counts_for(session, segments, basket_count, threshold)
 

@@ -12,9 +12,9 @@ from typing import Any
 from minijinja import Environment
 from plotly.offline import get_plotlyjs
 
-from sqlminer.options import flag
+from sqlminer.options import MiningOptions, flag
 from sqlminer.output.report.data import SegmentData
-from sqlminer.output.report.findings import advice, findings
+from sqlminer.results.advice import why_no_findings, why_no_rules
 from sqlminer.results.stored import Stored
 from sqlminer.session import Row
 
@@ -23,12 +23,9 @@ _SCRIPTS = ("elements.js", "selection.js", "charts.js", "network.js", "findings.
 
 
 def render_page(stored: Stored, segments: list[SegmentData], segment_count: int, title: str) -> str:
-    data = [
-        vars(segment) | {"findings": findings(segment), "advice": advice(segment, stored.options.mining)}
-        for segment in segments
-    ]
+    data = [vars(segment) | {"advice": _advice(segment, stored.options.mining)} for segment in segments]
     first = max(
-        range(len(segments)), key=lambda place: (bool(segments[place].rules), segments[place].baskets)
+        range(len(segments)), key=lambda place: (bool(segments[place].findings), segments[place].baskets)
     )
     return Environment(templates={"report.html": _read("report.html")}).render_template(
         "report.html",
@@ -44,6 +41,15 @@ def render_page(stored: Stored, segments: list[SegmentData], segment_count: int,
         approximate=stored.run["approximate"],
         **_provenance(stored),
     )
+
+
+def _advice(segment: SegmentData, options: MiningOptions) -> str:
+    """What stands in place of findings."""
+    cause = why_no_findings(options, segment.baskets)
+    if segment.rules:
+        return f"{cause} The rules below may be chance."
+    without_rules = why_no_rules(options, segment.baskets, segment.min_count, has_pairs=bool(segment.pairs))
+    return cause if without_rules == cause else f"{cause} There are no rules either. {without_rules}"
 
 
 def _read(name: str) -> str:

@@ -53,7 +53,7 @@ function showCompanions() {
   const { label, count } = state.segment.items[state.article];
   const companions = companionsOf(state.article).slice(0, COMPANIONS);
   const columns = [
-    { title: "Article", isText: true, cell: (companion) => [itemButtons([companion.item]), !companion.isClear && tag("may be chance")] },
+    { title: "Article", isText: true, cell: (companion) => [itemButtons([companion.item]), !companion.isInFinding && tag("may be chance")] },
     { title: "Orders with both", cell: (companion) => number(companion.count) },
     { title: "In these orders", cell: (companion) => shareCell(companion.count / count) },
     { title: "In all orders", cell: (companion) => percent(supportOf(state.segment.items[companion.item])) },

@@ -1,34 +1,29 @@
 // The top of the page: totals, findings, bundles and money.
 
 const MONEY_ROWS = 8;
+const ITEMS_ON_A_CARD = 6;
 
-function findingCard({ rule: place, text }) {
-  const rule = state.segment.rules[place];
-  const rate = (name, share, kind) => [
+function findingCard({ items, finding, count, expected }) {
+  const orders = (name, value, kind) => [
     element("span", {}, name),
-    bar(share, kind),
-    element("span", { className: "number" }, percent(share)),
+    bar(value / count, kind),
+    element("span", { className: "number" }, number(value, value < 10 && value % 1 ? 1 : 0)),
   ];
   return element(
     "li",
     { className: "card" },
-    element("h3", {}, itemButtons(rule.antecedent), " → ", itemButtons(rule.consequent), !rule.is_significant && tag("may be chance")),
-    element("p", {}, text),
-    element(
-      "div",
-      { className: "rates" },
-      rate("These orders", rule.confidence),
-      rate("All orders", rule.confidence / rule.lift, "usual"),
-    ),
-    rule.value != null &&
-      element("p", { className: "hint" }, `Revenue ${number(rule.value)} · estimated missed sales ${number(rule.missed_value)}`),
+    element("h3", {}, itemButtons(items.slice(0, ITEMS_ON_A_CARD)), items.length > ITEMS_ON_A_CARD && " + …"),
+    element("p", {}, finding),
+    element("div", { className: "rates" }, orders("Orders", count), orders("By chance", expected, "usual")),
   );
 }
 
 /** The largest gaps, one for each article that is missed, since rules that lead to it share orders. */
 function largestGaps() {
   const gaps = new Map();
-  const worthIt = (rule) => rule.is_significant && !rule.is_redundant && rule.consequent.length === 1 && rule.missed_value > 0;
+  const hasCharge = (rule) => itemsOf(rule).some((item) => state.segment.items[item].is_charge);
+  const worthIt = (rule) =>
+    rule.is_significant && !rule.is_redundant && rule.consequent.length === 1 && rule.missed_value > 0 && !hasCharge(rule);
   for (const rule of state.segment.rules.filter(worthIt).sort((a, b) => b.missed_value - a.missed_value)) {
     if (!gaps.has(rule.consequent[0])) gaps.set(rule.consequent[0], rule);
   }
@@ -45,7 +40,7 @@ function showFindings() {
   );
   byId("summary").hidden = false;
   byId("findings-heading").textContent =
-    (segment.rules.length ? "Findings" : "No rules") + (segment.name === null ? "" : ` in ${segment.name}`);
+    (segment.findings.length ? "Findings" : "No findings") + (segment.name === null ? "" : ` in ${segment.name}`);
   byId("findings").replaceChildren(...segment.findings.map(findingCard));
   Object.assign(byId("advice"), { textContent: segment.advice, hidden: segment.findings.length > 0 });
 
@@ -72,7 +67,7 @@ function showFindings() {
     ],
     gaps,
   );
-  const isExplorable = segment.rules.length + segment.pairs.length > 0;
+  const isExplorable = segment.rules.length + segment.pairs.length + segment.findings.length > 0;
   fillTable(
     byId("best-sellers"),
     [

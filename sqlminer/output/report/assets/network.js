@@ -3,7 +3,7 @@
 /** Arrows from the if side's articles to the then side's, from the strongest rules that fit. */
 function graphOf(rules, mostItems) {
   const clear = new Set(
-    state.segment.pairs.filter((pair) => isClearPair(...pair)).flatMap(([one, other]) => [`${one} ${other}`, `${other} ${one}`]),
+    state.segment.pairs.filter(([, , , isInFinding]) => isInFinding).flatMap(([one, other]) => [`${one} ${other}`, `${other} ${one}`]),
   );
   const all = rules.flatMap((rule) =>
     rule.antecedent.flatMap((from) => rule.consequent.map((to) => ({ from, to, key: `${from} ${to}`, rule }))),

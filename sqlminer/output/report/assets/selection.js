@@ -17,13 +17,6 @@ const isValued = () => state.segment.rules.some((rule) => "value" in rule);
 const pairLift = (one, other, count) =>
   (count * state.segment.baskets) / (state.segment.items[one].count * state.segment.items[other].count);
 
-/** Whether a pair meets at least three standard deviations more often than chance has it. */
-function isClearPair(one, other, count) {
-  const [p, q] = [one, other].map((item) => supportOf(state.segment.items[item]));
-  const expected = p * q * state.segment.baskets;
-  return count - expected > 3 * Math.sqrt(expected * (1 - p) * (1 - q));
-}
-
 /** The rules that pass the form's filters. */
 function filteredRules() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
@@ -47,14 +40,14 @@ function companionsOf(article) {
   const strength = (companion) => companion.count * Math.log(companion.lift);
   return state.segment.pairs
     .filter(([one, other]) => one === article || other === article)
-    .map(([one, other, count]) => ({
+    .map(([one, other, count, isInFinding]) => ({
       item: one === article ? other : one,
       count,
       lift: pairLift(one, other, count),
-      isClear: isClearPair(one, other, count),
+      isInFinding,
     }))
     .filter((companion) => companion.lift > 1)
-    .sort((a, b) => b.isClear - a.isClear || strength(b) - strength(a));
+    .sort((a, b) => b.isInFinding - a.isInFinding || strength(b) - strength(a));
 }
 
 /** Articles as buttons that choose them. */

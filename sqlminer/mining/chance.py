@@ -1,0 +1,46 @@
+"""The model of chance: how often each item sells in baskets of each size."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlminer.mining.baskets import Totals
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table, union
+
+# Each class has baskets up to this many times the size of those in the class below.
+_CLASS_WIDTH = 1.5
+
+
+@dataclass(frozen=True)
+class Chance:
+    kits: Table
+    """`code, head`: the items that add nothing to a basket's size."""
+    rates: Table
+    """Each frequent item's count and rate in each of the `classes`."""
+    classes: int
+
+
+def model_chance(
+    session: Session,
+    baskets: Iterable[Table],
+    totals: Totals,
+    items: Table,
+    pairs: Relation,
+    highest_code: int,
+) -> Chance:
+    """`baskets` may come in several tables, one at a time. `pairs` has `prefix, sibling, count`."""
+    kits = find_kits(session, totals, items, pairs)
+    shared = {"items": items, "kits": kits, "highest_code": highest_code, "class_width": _CLASS_WIDTH}
+    counts = union(
+        [session.table("findings/chance:class_counts", baskets=some, **shared) for some in baskets]
+    )
+    return from_class_counts(session, kits, counts)
+
+
+def find_kits(session: Session, totals: Totals, items: Relation, pairs: Relation) -> Table:
+    return session.table("findings/chance:kits", items=items, pairs=pairs, segments=totals.segments)
+
+
+def from_class_counts(session: Session, kits: Table, counts: Relation) -> Chance:
+    classes = session.row("findings/chance:classes", class_counts=counts)["classes"]
+    return Chance(kits, session.table("findings/chance:rates", class_counts=counts, classes=classes), classes)

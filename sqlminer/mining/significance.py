@@ -1,0 +1,149 @@
+"""Tests itemsets and rules against chance, and picks the findings. docs/findings.md has the method."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from sqlminer.mining.baskets import CodedLines, Totals
+from sqlminer.mining.chance import Chance
+from sqlminer.mining.lattice import Lattice
+from sqlminer.mining.occurrences import occurrences, revenue_of
+from sqlminer.mining.rules import RuleFilter, filtered, one_consequent_rules
+from sqlminer.session import Session
+from sqlminer.steps.relations import Relation, Table, union
+
+# Twice may be one order that was entered twice, and a few customers may be one family.
+FEWEST_BASKETS, _FEWEST_CUSTOMERS = 3, 5
+# A set has 2 ** (size - 1) splits. Past the first size, it is tested on all only if no longer set is.
+_ALWAYS_TESTED, _LONGEST_TESTED = 5, 12
+
+
+@dataclass(frozen=True)
+class Findings:
+    table: Table
+    revenue: Table | None
+    item_counts: Relation
+    """Of at least the items in the findings."""
+
+
+class Significance:
+    """The test of some itemsets of a lattice. They must include their subsets."""
+
+    def __init__(
+        self, session: Session, totals: Totals, chance: Chance, lattice: Lattice, itemsets: Table
+    ) -> None:
+        self._session, self._kits, self._lattice, self._itemsets = session, chance.kits, lattice, itemsets
+        self.revenue: Table | None = None
+        self._longest = len(lattice.levels)
+        self._by_chance = session.table(
+            "findings/chance:itemsets",
+            itemsets=itemsets,
+            rates=chance.rates,
+            classes=chance.classes,
+            longest=self._longest,
+        )
+        tests = session.subquery(
+            "findings/chance:tests",
+            segments=totals.segments,
+            counts=totals.item_counts,
+            longest=self._longest,
+        )
+        self._on_baskets = session.table(
+            "findings/test:itemsets",
+            itemsets=itemsets,
+            links=lattice.all_links,
+            chance=self._by_chance,
+            tests=tests,
+            kits=chance.kits,
+            rates=chance.rates,
+            fewest_baskets=FEWEST_BASKETS,
+        )
+        self._tested = session.subquery("findings/test:unweighed", tested=self._on_baskets)
+
+    def read_baskets(self, coded: CodedLines, has_customers: bool, has_money: bool) -> None:
+        """Count the customers and the money of all that may be significant."""
+        session = self._session
+        needed = session.table(
+            "mining/occurrences:with_prefixes",
+            itemsets=self._itemsets,
+            chosen=session.subquery("findings/test:promising", tested=self._on_baskets),
+            longest=self._longest,
+        )
+        buyers = session.table("findings/test:buyers", lines=coded.relation) if has_customers else None
+        customers, revenue = [], []
+        for level in occurrences(session, coded, needed, self._kits):
+            if buyers:
+                customers.append(session.table("findings/test:customers", occurrences=level, buyers=buyers))
+            if has_money:
+                revenue.append(revenue_of(session, level))
+        if customers:
+            self._tested = session.table(
+                "findings/test:weighed",
+                tested=self._on_baskets,
+                customers=union(customers),
+                fewest_customers=_FEWEST_CUSTOMERS,
+            )
+        if revenue:
+            self.revenue = union(revenue)
+
+    def of_rules(self, rules: Table, max_consequent: int | None) -> Relation:
+        """The rules with `expected` and `adjusted_p`."""
+        return self._session.subquery(
+            "findings/test:rules",
+            rules=rules,
+            tested=self._tested,
+            links=self._lattice.all_links,
+            chance=self._by_chance,
+            has_longer_consequents=max_consequent != 1 and self._longest > 2,
+        )
+
+    def findings(self, given: RuleFilter) -> Findings:
+        """`given` has only the thresholds that the user gave."""
+        session, links = self._session, self._lattice.all_links
+        shared = {"itemsets": self._itemsets, "links": links}
+        candidates = session.table(
+            "findings/test:candidates",
+            tested=self._tested,
+            wanted=self._meeting(given) if given.confidence or given.min_lift or given.constraints else None,
+            kits=self._kits,
+            longest=self._longest,
+            always_tested=_ALWAYS_TESTED,
+            longest_tested=_LONGEST_TESTED,
+            **shared,
+        )
+        other_splits = None
+        if candidates.rows and self._longest > 3:
+            other_splits = session.table(
+                "findings/test:other_splits", candidates=candidates, chance=self._by_chance, **shared
+            )
+        table = session.table(
+            "findings/test:findings",
+            candidates=candidates,
+            other_splits=other_splits,
+            links=links,
+            kits=self._kits,
+            items=self._lattice.levels[0],
+        )
+        return Findings(
+            table, self.revenue, session.subquery("findings/test:item_counts", items=self._lattice.levels[0])
+        )
+
+    def _meeting(self, given: RuleFilter) -> Relation:
+        """The itemsets with a rule that meets the thresholds, and the kits that do."""
+        session, lattice, items = self._session, self._lattice, self._lattice.levels[0]
+        constraints = [
+            replace(
+                constraint,
+                wanted=session.table(
+                    "findings/test:with_heads", wanted=constraint.wanted, kits=self._kits, items=items
+                ),
+            )
+            for constraint in given.constraints
+        ]
+        confident = one_consequent_rules(session, lattice, given.confidence, lattice.all_links.rows)
+        return session.subquery(
+            "findings/test:wanted",
+            rules=filtered(session, lattice, confident, replace(given, constraints=constraints)),
+            tested=self._on_baskets,
+            holdings=[constraint.holding(session, items) for constraint in constraints],
+            min_lift=float(given.min_lift or Fraction(0)),
+        )
