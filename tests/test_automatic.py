@@ -104,6 +104,9 @@ def test_real_shops(public_data):
     bundles = [bundle["items"] for bundle in sqlminer.bundles(db, item="FROSTING", limit=None)]
     assert bundles[0] == ["FROSTING", "LAYER CAKE MIX"]
     assert not [items for items in bundles if "FLUID MILK WHITE ONLY" in items]
-    sqlminer.mine(db, source=journey["source"], by="store_id")
-    silent = "FROM mining.segments ANTI JOIN mining.findings USING (segment) WHERE baskets >= 1000"
-    assert db.sql(silent).fetchall() == []
+    silent = "FROM mining.segments ANTI JOIN mining.findings USING (segment) WHERE baskets >= $1"
+    sqlminer.mine(db, source=journey["source"], by="store_id", customer="none")
+    assert db.execute(silent, [1000]).fetchall() == []
+    # A store has about a hundred households, whose repeats count once.
+    sqlminer.mine(db, **journey, by="store_id", roll_up="product_type")
+    assert db.execute(silent, [2000]).fetchall() == []

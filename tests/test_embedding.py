@@ -131,7 +131,7 @@ def test_other_tables_in_the_schema_and_users_views_survive():
 
 
 def test_results_are_commented_and_work_under_any_alias(tmp_path):
-    db = shop_file(tmp_path / "mining.duckdb", BASKETS)
+    db = shop_file(tmp_path / "mining.duckdb", ["ab", "ab", "c", "c", "d", "d"] * 20)
     sqlminer.mine(db, by="basket_id % 2", value="1", label="item", min_count=1)
     sqlminer.evaluate(db, where="true")
     connection = duckdb.connect()

@@ -115,6 +115,25 @@ def test_a_family_of_variants_takes_one_place():
     assert sum(finding <= set(flavours) for finding in findings) > 10
 
 
+def test_other_stores_vouch_for_a_pair_but_only_where_it_holds():
+    stores = [independent_baskets(seed, 800, 200) for seed in range(8)]
+    for number, baskets in enumerate(stores):
+        plant(baskets, [["a"], ["b"]], 25, number)
+        if number:
+            plant(baskets, [["a", "b"]], 9, 100 + number)
+    chain = mined([basket for baskets in stores for basket in baskets], by="basket_id // 800")
+    found = chain.findings.select("segment, items").fetchall()
+    assert {tuple(items) for _, items in found} == {("a", "b")}
+    assert 0 not in dict(found)
+    assert len(found) > sum(mined(baskets).summary.findings for baskets in stores) + 2
+
+
+@pytest.mark.slow
+def test_shuffled_stores_give_nothing():
+    shops = shuffles("sample shop")
+    assert sum(bool(sqlminer.mine(shop, by="hash(basket) % 12").summary.findings) for shop in shops) <= 1
+
+
 def with_customers(baskets, customers):
     connection = store(duckdb.connect(), baskets, "lines")
     connection.execute(

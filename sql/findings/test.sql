@@ -39,6 +39,40 @@ FROM (
 ) AS weakest
 INNER JOIN sets ON weakest.itemset = sets.id
 
+-- step: vouched_for
+-- Reads the tested itemsets of several segments. Returns them with half of their risk dealt out anew: to the sets
+-- that stand out in other segments, by the square of their votes after the first. A segment has no vote on its own
+-- sets, so the risk is dealt before its baskets are looked at.
+WITH standing_out AS MATERIALIZED (
+    SELECT tested.id, LIST_SORT(itemsets.items) AS items
+    FROM {{ tested }} AS tested
+    INNER JOIN {{ itemsets }} AS itemsets ON tested.id = itemsets.id
+    WHERE ROUND(tested.log_p, 6) < {{ vote_below }}
+),
+
+voted AS (
+    SELECT items, COUNT(*) AS votes, SUM(POWER(COUNT(*) - 1, 2)) OVER () AS all_weights
+    FROM standing_out
+    GROUP BY items
+    HAVING COUNT(*) > 1
+)
+
+SELECT
+    tested.id, tested.segment_no, tested.size, tested.count, tested.baskets,
+    LN(2) + CASE
+        WHEN shares.share IS NULL THEN tested.log_tests
+        ELSE -LN(EXP(-tested.log_tests) + shares.share * tested.baskets / {{ all_baskets }})
+    END AS log_tests,
+    tested.expected,
+    tested.log_p
+FROM {{ tested }} AS tested
+LEFT JOIN (
+    SELECT standing_out.id, POWER(voted.votes - 2, 2) / voted.all_weights AS share
+    FROM standing_out
+    INNER JOIN voted ON standing_out.items = voted.items
+    WHERE voted.votes > 2
+) AS shares ON tested.id = shares.id
+
 -- step: promising
 -- Reads the tested itemsets. Returns the ids of those whose adjusted p is under 1. No other can gain by more tests.
 SELECT id FROM {{ tested }} AS tested WHERE log_p + log_tests < 0

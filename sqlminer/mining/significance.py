@@ -15,6 +15,8 @@ from sqlminer.steps.relations import Relation, Table, union
 FEWEST_BASKETS, _FEWEST_CUSTOMERS = 3, 5
 # A set has 2 ** (size - 1) splits. Past the first size, it is tested on all only if no longer set is.
 _ALWAYS_TESTED, _LONGEST_TESTED = 5, 12
+# A set that stands out in two other segments or more needs less evidence.
+_FEWEST_SEGMENTS_TO_VOTE, _LOG_P_OF_A_VOTE = 3, -6
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,14 @@ class Significance:
             rates=chance.rates,
             fewest_baskets=FEWEST_BASKETS,
         )
+        if totals.segments.rows >= _FEWEST_SEGMENTS_TO_VOTE:
+            self._on_baskets = session.table(
+                "findings/test:vouched_for",
+                tested=self._on_baskets,
+                itemsets=itemsets,
+                all_baskets=max(totals.baskets, 1),
+                vote_below=_LOG_P_OF_A_VOTE,
+            )
         self._tested = session.subquery("findings/test:unweighed", tested=self._on_baskets)
 
     def read_baskets(self, coded: CodedLines, has_customers: bool, has_money: bool) -> None:

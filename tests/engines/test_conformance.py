@@ -79,8 +79,18 @@ def test_findings_of_a_run_without_a_threshold(database, reference):
     )
     for side in (database, reference):
         side.put("transactions", lines)
-    found = mine_both(database, reference, max_length=4, label="name", value="1.25", by="basket_id % 2")
+    found = mine_both(database, reference, max_length=4, label="name", value="1.25", by="basket_id % 3")
     assert {len(items) for (items,) in found.findings.select("items").fetchall()} == {2, 3, 4}
+
+
+def test_groups_that_cross(database, reference):
+    lines = duckdb.sql(
+        """SELECT range // 2 AS basket_id, range % 12 AS item, item % 3 AS shelf, item // 4 AS brand
+           FROM range(120)"""
+    )
+    for side in (database, reference):
+        side.put("transactions", lines)
+    assert mine_both(database, reference, group=["shelf", "brand"], min_count=5, max_length=3).summary.rules
 
 
 def test_a_constraint_on_a_rare_item(database, reference):

@@ -28,7 +28,7 @@ def test_replay(database, tmp_path):
     sqlminer.mine(database.db, source="replayed", into="played", sql_out=script, **options)
     expected = tables(database, "played")
     assert len(expected["rules"]) > 5
-    assert all(word in script.read_text() for word in ("unrolled", "-- JOIN", "-- PRUNE", "-- COUNT"))
+    assert all(word in script.read_text() for word in ("unrolled", " JOIN. ", " PRUNE. ", " COUNT. "))
 
     database.sql("DROP SCHEMA played CASCADE")
     assert database.play(script) is None
@@ -68,7 +68,7 @@ def test_replay_replaces_only_our_tables(database, tmp_path):
     ids=str,
 )
 def test_replay_of_searches_and_slices(duck, tmp_path, monkeypatch, options):
-    monkeypatch.setattr(levels, "_CANDIDATES_PER_SLICE", 150)
+    monkeypatch.setattr(levels, "_CANDIDATES_PER_SLICE", 150 if "strategy" in options else 10)
     sqlminer.mine(duck.db, **SHOP, sql_out=tmp_path / "run.sql", max_length=3, **options)
     assert "(a.count + a.last_item) %" in (tmp_path / "run.sql").read_text()
     expected = tables(duck, "mining")
