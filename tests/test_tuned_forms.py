@@ -82,14 +82,14 @@ def test_a_tuned_form_equals_the_plain_one(form, in_plain_forms, monkeypatch, ra
     assert ran.count(sign)
 
 
-@pytest.mark.parametrize("min_count", [3, 10, 30])
+@pytest.mark.parametrize("min_count", [7, 10, 30])
 def test_long_baskets_set_aside_are_still_counted(min_count, in_plain_forms, monkeypatch, ran):
     baskets = [*random_baskets(min_count, 60, "abcde"), *["abcdefghijkl"] * 9, *["abc"] * 30, *"fghijkl" * 30]
     expected = in_plain_forms(outcome, baskets, min_count=min_count, max_length=3)
     monkeypatch.setattr(pairs, "_LONG_BASKET", 5)
     assert outcome(baskets, min_count=min_count, max_length=3) == expected
     assert ran.count("long_lines AS")
-    assert ("apriori/tuned/level_2:nth_longest" in ran.steps) == (min_count <= 9)
+    assert ("apriori/tuned/level_2:longest" in ran.steps) == (min_count <= 9)
 
 
 def test_items_that_collide_in_the_sieve(ran):

@@ -52,7 +52,8 @@ FROM (
     -- Only the test of a kit needs the lines.
     SELECT code, size_class, COUNT(*) AS baskets, CAST({{ "SUM(lines)" if kits.rows else "0" }} AS BIGINT) AS lines
     FROM (SELECT size_class, lines, UNNEST(items) AS code FROM {{ sized }} AS sized) AS lines
-    SEMI JOIN {{ items }} AS items ON lines.code = items.id
+    -- The commonest items have the lowest codes, so this drops most of the others without a join.
+    WHERE code <= (SELECT MAX(id) FROM {{ items }} AS items)
     GROUP BY code, size_class
 ) AS counts
 INNER JOIN {{ items }} AS items ON counts.code = items.id
@@ -105,14 +106,14 @@ INNER JOIN (
 ) AS seen ON segments.segment_no = seen.segment_no
 
 -- step: itemsets
--- Reads the itemsets and the items' rates. Returns id, count, independent, excess. `independent` is the count
+-- Reads the levels and the items' rates. Returns id, count, independent, excess. `independent` is the count
 -- that a set would have if its items were independent within each class, and `excess` the real count over that.
 -- A split of the set into A and B is then expected in independent * excess(A) * excess(B) baskets.
 WITH size_1 AS (
     SELECT rates.*, itemsets.count
     FROM {{ rates }} AS rates
-    INNER JOIN (SELECT id, count FROM {{ itemsets }} AS itemsets WHERE size = 1) AS itemsets ON rates.id = itemsets.id
-){% for size in range(2, longest + 1) %},
+    INNER JOIN {{ levels[0] }} AS itemsets ON rates.id = itemsets.id
+){% for size in range(2, levels | length + 1) %},
 
 size_{{ size }} AS MATERIALIZED (
     SELECT
@@ -121,7 +122,7 @@ size_{{ size }} AS MATERIALIZED (
         {% endfor %}
         level.id,
         level.count
-    FROM (SELECT id, prefix, last_item, count FROM {{ itemsets }} AS itemsets WHERE size = {{ size }}) AS level
+    FROM {{ levels[size - 1] }} AS level
     INNER JOIN size_{{ size - 1 }} AS prefix ON level.prefix = prefix.id
     INNER JOIN {{ rates }} AS last_item ON level.last_item = last_item.id
 ){% endfor %}
@@ -129,7 +130,7 @@ size_{{ size }} AS MATERIALIZED (
 
 SELECT id, count, independent, count / independent AS excess
 FROM (
-    {% for size in range(1, longest + 1) %}
+    {% for size in range(1, levels | length + 1) %}
     SELECT id, count, {% for class in range(classes) %}{{ " + " if class else "" }}count_{{ class }}{% endfor %} AS independent FROM size_{{ size }}
     {{ "UNION ALL" if not loop.last else "" }}
     {% endfor %}

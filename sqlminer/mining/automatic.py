@@ -20,9 +20,10 @@ _FEW_LINES = 100_000
 _MANY_LINES = 3_000_000
 # The budgets, for all segments together.
 _FREQUENT_PAIRS = 30_000
-_CANDIDATES_FOR_RULES = 150_000
-_SURPRISING_PAIRS = 100_000
-_CANDIDATES_FOR_FINDINGS = 50_000
+_CANDIDATES_FOR_RULES = 100_000
+_LINES_PER_CANDIDATE = 100  # a large run can afford more
+_SURPRISING_PAIRS = 40_000
+_CANDIDATES_FOR_FINDINGS = 20_000
 # Each segment aims at this many rules or more, unless there are very many segments.
 _RULES_PER_SEGMENT, _RULES_OF_ALL_SEGMENTS = 100, 50_000
 # A set below this cannot be significant in any shop with more than a few items.
@@ -157,7 +158,7 @@ class AutomaticSearch:
             ),
             size=len(whole),
             trusts_confidence=not self.is_partial,
-            most_candidates=_CANDIDATES_FOR_RULES,
+            most_candidates=max(_CANDIDATES_FOR_RULES, self._search.coded.line_count // _LINES_PER_CANDIDATE),
         )
 
     def _surprising(self, lattice: Lattice) -> Relation | None:

@@ -47,14 +47,13 @@ class Mined:
 
 
 class _Found(NamedTuple):
-    """What one search gives. `to_test` are the frequent itemsets, and any others that may be findings."""
+    """What one search gives. Beside the frequent `itemsets`, the lattice may hold rarer ones to test."""
 
     totals: Totals
     lattice: Lattice
     passes: float
     itemsets: Table
     rules: Table
-    to_test: Table
     chance: Chance
 
 
@@ -110,8 +109,7 @@ class _Job:
             lattice = lattice.only_frequent(self.session)
         self.session.report(Progress("deriving rules"))
         rules = find_rules(self.session, lattice, self._rule_filter(totals))
-        itemsets = lattice.itemsets
-        return _Found(totals, lattice, passes, itemsets, rules, itemsets, self._chance(totals, lattice))
+        return _Found(totals, lattice, passes, lattice.itemsets, rules, self._chance(totals, lattice))
 
     def _mine_top(self, floor: Threshold, top: int) -> _Found:
         session, totals = self.session, self._totals
@@ -122,9 +120,7 @@ class _Job:
         lattice = replace(lattice, min_counts=totals.min_counts(session, threshold)).only_frequent(session)
         itemsets = lattice.itemsets
         rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
-        return _Found(
-            totals, lattice, _passes(lattice), itemsets, rules, itemsets, self._chance(totals, lattice)
-        )
+        return _Found(totals, lattice, _passes(lattice), itemsets, rules, self._chance(totals, lattice))
 
     def _mine_automatically(self) -> _Found:
         session, totals = self.session, self._totals
@@ -143,7 +139,7 @@ class _Job:
         )
         rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
         chance = self._chance(totals, lattice) if search.is_partial else search.chance
-        return _Found(totals, lattice, _passes(lattice), itemsets, rules, lattice.itemsets, chance)
+        return _Found(totals, lattice, _passes(lattice), itemsets, rules, chance)
 
     def _by_strategy(self, threshold: Threshold | MinCounts) -> Outcome:
         match self.options.strategy:
@@ -195,11 +191,8 @@ class _Job:
         )
 
     def _test(self, found: _Found) -> Significance:
-        significance = Significance(self.session, found.totals, found.chance, found.lattice, found.to_test)
-        has_customers, has_money = (
-            self.lines.has_customers,
-            bool(self.lines.plan.options.value),
-        )
+        significance = Significance(self.session, found.totals, found.chance, found.lattice)
+        has_customers, has_money = self.lines.has_customers, bool(self.lines.plan.options.value)
         if has_customers or has_money:
             significance.read_baskets(self.coded, has_customers, has_money)
         return significance

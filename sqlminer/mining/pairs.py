@@ -53,8 +53,10 @@ def _set_aside(session: Session, baskets: Table, cost: dict[str, int], min_count
         return _SetAside()
     if cost["long_baskets"] < min_count:
         return _SetAside(_LONG_BASKET, cost["long_baskets"], cost["pairs_in_long_baskets"])
-    longest_kept = session.row("apriori/tuned/level_2:nth_longest", baskets=baskets, place=min_count)
-    return _SetAside(longest_kept["size"], min_count - 1)
+    longest = session.row("apriori/tuned/level_2:longest", baskets=baskets, baskets_taken=min_count)
+    if longest["pairs"] <= cost["pairs"] / 4:
+        return _SetAside()
+    return _SetAside(longest["size"], min_count - 1)
 
 
 def _count_in_slices(session: Session, pairs: int, distinct_pairs: int, shared: dict[str, object]) -> Table:

@@ -28,20 +28,18 @@ class Findings:
 
 
 class Significance:
-    """The test of some itemsets of a lattice. They must include their subsets."""
+    """The test of all itemsets of a lattice."""
 
-    def __init__(
-        self, session: Session, totals: Totals, chance: Chance, lattice: Lattice, itemsets: Table
-    ) -> None:
+    def __init__(self, session: Session, totals: Totals, chance: Chance, lattice: Lattice) -> None:
+        itemsets = lattice.itemsets
         self._session, self._kits, self._lattice, self._itemsets = session, chance.kits, lattice, itemsets
         self.revenue: Table | None = None
         self._longest = len(lattice.levels)
         self._by_chance = session.table(
             "findings/chance:itemsets",
-            itemsets=itemsets,
+            levels=lattice.levels,
             rates=chance.rates,
             classes=chance.classes,
-            longest=self._longest,
         )
         tests = session.subquery(
             "findings/chance:tests",

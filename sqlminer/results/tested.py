@@ -63,7 +63,7 @@ class _Format1(Tested):
         self._kits = find_kits(session, self._totals, singles, pairs)
         counts = session.subquery("results/format_1:class_counts", level=singles, segments=segments)
         chance = from_class_counts(session, self._kits, counts)
-        self._significance = Significance(session, self._totals, chance, lattice, itemsets)
+        self._significance = Significance(session, self._totals, chance, lattice)
 
     @property
     def warnings(self) -> list[str]:

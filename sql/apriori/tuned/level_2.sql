@@ -19,9 +19,12 @@ SELECT
     (SELECT MAX(id) FROM {{ frequent }} AS frequent) AS highest_code
 FROM (SELECT CAST(LEN(items) AS BIGINT) AS size FROM {{ baskets }} AS baskets) AS sizes
 
--- step: nth_longest
--- Reads the baskets. Returns the size of the one at place {{ place }}, longest first.
-SELECT LEN(items) AS size FROM {{ baskets }} AS baskets ORDER BY size DESC LIMIT 1 OFFSET {{ place - 1 }}
+-- step: longest
+-- Reads the baskets. Of the {{ baskets_taken }} longest, returns the least size, and the pairs in all but that one.
+SELECT MIN(size) AS size, CAST(SUM(size * (size - 1)) - MIN(size * (size - 1)) AS BIGINT) // 2 AS pairs
+FROM (
+    SELECT CAST(LEN(items) AS BIGINT) AS size FROM {{ baskets }} AS baskets ORDER BY size DESC LIMIT {{ baskets_taken }}
+) AS longest
 
 -- step: in_hash_table
 -- Reads the reduced baskets. Returns prefix, sibling, count of the frequent pairs{% if slices > 1 %}, slice {{ slice }} of {{ slices }}{% endif %}.
