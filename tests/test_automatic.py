@@ -39,6 +39,13 @@ def test_a_true_pair_is_found_however_rare_and_unsure():
     assert not len(result.rules.filter("rule LIKE '%rarer%' AND rule LIKE '%{rare}%'"))
 
 
+def test_an_article_and_its_own_group_are_no_kit():
+    connection = store(duckdb.connect(), independent_baskets(2, 4000, 40), "lines")
+    connection.execute("CREATE TABLE transactions AS SELECT *, item[:2] AS shelf FROM lines")
+    result = sqlminer.mine(connection, source="transactions", group="shelf")
+    assert result.findings.fetchall() == []
+
+
 def test_a_repeated_order_gives_a_short_answer():
     result = mined([*independent_baskets(5, 28, 60), *[[f"line {number}" for number in range(14)]] * 2])
     assert (result.summary.findings, result.summary.max_length) == (0, 2)

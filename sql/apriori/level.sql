@@ -18,14 +18,6 @@ FROM {{ counted }} AS counted
 INNER JOIN {{ below }} AS a ON counted.prefix = a.id
 INNER JOIN {{ below }} AS b ON counted.sibling = b.id
 {{ own_min_count(min_counts, "a", "counted.count") }}
-{% if related and size == 2 %}
--- One line must not fill two places. Pruning then keeps such a pair out of every larger itemset.
-ANTI JOIN (
-    SELECT item, other FROM {{ related }} AS one_way
-    UNION ALL
-    SELECT other, item FROM {{ related }} AS other_way
-) AS related ON a.item = related.item AND b.item = related.other
-{% endif %}
 WHERE counted.count >= {{ min_count }}
 -- One row over the limit is enough to know that the job is too large.
 LIMIT {{ limit + 1 }}
@@ -43,6 +35,19 @@ FROM {{ level }} AS level
 INNER JOIN {{ links }} AS links ON level.prefix = links.itemset
 INNER JOIN {{ below }} AS below ON links.subset = below.prefix AND level.last_item = below.last_item
 {% endif %}
+
+-- step: unrelated
+-- Reads the counted pairs. Returns those that no single line can fill, as an article and its group would.
+-- Pruning then keeps the others out of every larger itemset.
+SELECT pairs.*
+FROM {{ pairs }} AS pairs
+INNER JOIN {{ items }} AS a ON pairs.prefix = a.id
+INNER JOIN {{ items }} AS b ON pairs.sibling = b.id
+ANTI JOIN (
+    SELECT item, other FROM {{ related }} AS one_way
+    UNION ALL
+    SELECT other, item FROM {{ related }} AS other_way
+) AS related ON a.item = related.item AND b.item = related.other
 
 -- step: no_pairs
 -- Returns prefix, sibling, count, without any row.

@@ -87,7 +87,7 @@ class AutomaticSearch:
 
     def pairs(self, items: Table, min_count: int) -> Relation:
         session = self._session
-        pairs = self._counter.pairs(items, min_count)
+        pairs = self._search.unrelated(self._counter.pairs(items, min_count), items)
         pairs = pairs if isinstance(pairs, Table) else session.store(pairs)
         self.chance = model_chance(
             self._search.session, [self._baskets], self._totals, items, pairs, self._search.coded.highest_code

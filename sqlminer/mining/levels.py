@@ -36,6 +36,13 @@ class Search:
     is_looking_up: bool = False
     """The counts come from earlier passes, and may be partial."""
 
+    def unrelated(self, pairs: Relation, items: Table) -> Relation:
+        if not self.related:
+            return pairs
+        return self.session.subquery(
+            "apriori/level:unrelated", pairs=pairs, items=items, related=self.related
+        )
+
 
 def find_itemsets(
     search: Search,
@@ -82,7 +89,8 @@ class _LevelBuilder:
         candidates = comb(items.rows, 2)
         if self.lattice.min_counts.table.rows > 1:
             candidates = session.row("mining/limits:pair_candidates", level=items)["pairs"]
-        pairs = self._frequent(self.counter.pairs(items, self.lattice.min_counts.lowest))
+        counted = self.counter.pairs(items, self.lattice.min_counts.lowest)
+        pairs = self._frequent(self.search.unrelated(counted, items))
         self.lattice.add(session, pairs)
         if candidates:
             self._record(2, candidates, 0, pairs.rows)
@@ -142,7 +150,6 @@ class _LevelBuilder:
             last_id=self._last_id,
             min_counts=lattice.min_counts.table,
             min_count=lattice.min_counts.lowest,
-            related=self.search.related,
             limit=self._itemsets_left,
         )
         self._last_id += table.rows
