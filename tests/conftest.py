@@ -8,6 +8,17 @@ import pytest
 from support import SAMPLES
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The quick tier is the first case of each test that is not slow and not one of the engines'."""
+    first_cases = {}
+    for item in items:
+        if not item.get_closest_marker("slow") and item.path.parent.name != "engines":
+            first_cases.setdefault(item.function, item)
+    for item in first_cases.values():
+        item.add_marker("quick")
+
+
 class Ran:
     """What the session has logged: the name and the SQL of each step."""
 

@@ -53,6 +53,7 @@ def test_a_repeated_order_gives_a_short_answer():
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_long_baskets_of_equally_common_items():
     rng = random.Random(6)
     result = mined([list(map(str, rng.sample(range(3000), 60))) for _ in range(20_000)])

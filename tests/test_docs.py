@@ -13,6 +13,7 @@ from support import ROOT, SAMPLES
 from sqlminer.commands import COMMANDS
 from sqlminer.options import DECLARED, flag
 
+pytestmark = pytest.mark.slow
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

@@ -62,6 +62,7 @@ def test_lists_and_infinity_survive_the_round_trip(db, tmp_path, ending):
 
 @pytest.mark.parametrize("ending", ["csv", "parquet", "json", "xlsx"])
 @pytest.mark.parametrize("min_count", [1, 9])
+@pytest.mark.slow
 def test_every_table_is_written_whole_even_when_empty(tmp_path, ending, min_count):
     connection = store(duckdb.connect(), ["ab", "abc", "c"])
     sqlminer.mine(connection, min_count=min_count)

@@ -14,6 +14,7 @@ from support import cli, command, shop_file
 
 import sqlminer
 
+pytestmark = pytest.mark.slow
 KILLS = int(os.environ.get("SQLMINER_TEST_KILLS", 6))
 
 

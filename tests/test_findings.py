@@ -115,6 +115,7 @@ def test_a_family_of_variants_takes_one_place():
     assert sum(finding <= set(flavours) for finding in findings) > 10
 
 
+@pytest.mark.slow
 def test_other_stores_vouch_for_a_pair_but_only_where_it_holds():
     stores = [independent_baskets(seed, 800, 200) for seed in range(8)]
     for number, baskets in enumerate(stores):

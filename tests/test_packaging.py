@@ -6,7 +6,10 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from support import ROOT, SAMPLES
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_wheel_built_from_the_sdist_mines_and_reports(tmp_path):

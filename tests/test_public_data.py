@@ -6,6 +6,8 @@ from support import itemsets_of
 
 import sqlminer
 
+pytestmark = pytest.mark.slow
+
 
 def mine_file(path, columns="*", **options):
     connection = duckdb.connect()

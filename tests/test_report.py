@@ -12,6 +12,7 @@ from support import cli, random_baskets, shop_file, store
 
 import sqlminer
 
+pytestmark = pytest.mark.slow
 MARKUP = ["<img src=x onerror=alert(1)>", "</script><!--<script>", '<a href="//x">b</a> &amp; %{x}']
 BASKETS = [
     *[["pasta", "pesto"]] * 31,

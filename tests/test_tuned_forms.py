@@ -92,6 +92,7 @@ def test_long_baskets_set_aside_are_still_counted(min_count, in_plain_forms, mon
     assert ("apriori/tuned/level_2:longest" in ran.steps) == (min_count <= 9)
 
 
+@pytest.mark.slow
 def test_items_that_collide_in_the_sieve(ran):
     """With over 4,096 frequent items, some that are no partner of an item get through its sieve."""
     rng = random.Random(0)

@@ -57,15 +57,23 @@ def peers(workloads, repeats):
         row(workload.name, workload.kind, agreed([ours, *others]), ours, pyfim, *others[2:], ratio, *memory)
 
 
-def top(workloads, repeats):
-    header("data", "count found", "rules", "bare run", "given that count", "ratio")
+def automatic(workloads, repeats):
+    header("data", "count chosen", "rules", "findings", "seconds", "given the thresholds", "MB")
     for workload, path in {path: (workload, path) for workload, path in workloads}.values():
         bare = sqlminer("bare")
         bare.run(path, 600)
-        given = sqlminer("given", "--min-count", str(bare.answer["min_count"]))
+        count, length, findings = (bare.answer[name] for name in ("min_count", "max_length", "findings"))
+        given = sqlminer("given", "--min-count", str(count), "--max-length", str(length))
         race(path, [given, bare], repeats, patience=600)
-        ratio = f"{bare.seconds / given.seconds:.2f}"
-        row(workload.data, f"{bare.answer['min_count']:,}", agreed([given, bare]), bare, given, ratio)
+        row(
+            workload.data,
+            f"{count:,}",
+            agreed([given, bare]),
+            f"{findings:,}",
+            bare,
+            given,
+            f"{bare.peak_mb:.0f}",
+        )
 
 
 def strategies(workloads, repeats, limit=()):
@@ -96,7 +104,7 @@ def limited(workloads, repeats):
 
 
 def main():
-    suites = {suite.__name__: suite for suite in (peers, top, strategies, limited, scale)}
+    suites = {suite.__name__: suite for suite in (peers, automatic, strategies, limited, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--data", type=Path, help="the folder of public data; without it, generated data only"

@@ -43,7 +43,7 @@ def test_long_baskets_and_transposed_bitmaps(database, reference, monkeypatch, r
     monkeypatch.setattr(bitmaps, "_FEWEST_BITS", 0)
     monkeypatch.setattr(bitmaps, "_BITS_PER_MASK", 0)
     monkeypatch.setattr(pairs, "_LONG_BASKET", 5)
-    baskets = random_baskets(5, 400, list(range(9)))
+    baskets = [*random_baskets(5, 400, list(range(5))), *[list(range(9))] * 39, *[[5, 6, 7, 8]] * 5]
     put_baskets([database, reference], baskets, "INTEGER")
     assert mine_both(database, reference, min_count=40, max_length=3).summary.levels[2]["frequent"] > 5
     assert ran.steps.count("apriori/tuned/transposing:baskets") == 2
