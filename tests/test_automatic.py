@@ -46,6 +46,34 @@ def test_an_article_and_its_own_group_are_no_kit():
     assert result.findings.fetchall() == []
 
 
+def test_a_group_of_one_article_repeats_no_finding():
+    connection = store(duckdb.connect(), plant(independent_baskets(3, 2000), [["k", "l"]], 50, 3), "lines")
+    connection.execute("CREATE TABLE transactions AS SELECT *, item AS shelf FROM lines")
+    result = sqlminer.mine(connection, source="transactions", group="shelf")
+    assert result.findings.select("items").fetchall() == [(["k", "l"],)]
+
+
+def test_a_long_order_entered_twice_is_not_refused():
+    assert mined([[f"i{number}" for number in range(70)]] * 2).summary.max_length == 2
+
+
+def test_a_pair_that_fills_its_size_class_is_found():
+    singles = [[f"i{number % 50}"] for number in range(3000)]
+    result = mined([*singles, *[["phone", "case"]] * 200, *[["phone"]] * 100])
+    assert result.findings.select("items").fetchall() == [(["case", "phone"],)]
+
+
+def test_a_loose_kit_takes_one_place():
+    parts = [f"part {number}" for number in range(4)]
+    baskets = plant(
+        plant(independent_baskets(4, 3000, mean_size=3), [parts], 100, 4), [[part] for part in parts], 20, 5
+    )
+    result = mined(plant(baskets, [["i200", "i201"]], 20, 6))
+    findings = [items for (items,) in result.findings.order("rank").select("items").fetchall()]
+    assert findings[1] == ["i200", "i201"]
+    assert parts in findings
+
+
 def test_a_repeated_order_gives_a_short_answer():
     result = mined([*independent_baskets(5, 28, 60), *[[f"line {number}" for number in range(14)]] * 2])
     assert (result.summary.findings, result.summary.max_length) == (0, 2)

@@ -162,6 +162,9 @@ def test_the_tills_default_card_hides_no_finding():
     baskets = plant(independent_baskets(5, 10_000), [["i200", "i201"]], 300, 5)
     customers = [0 if number % 10 else number for number in range(10_000)]
     assert findings_of(sqlminer.mine(with_customers(baskets, customers))) == [{"i200", "i201"}]
+    result = sqlminer.mine(with_customers(baskets, ["guest"] * 10_000))
+    assert findings_of(result) == [{"i200", "i201"}]
+    assert "The customer guest has over half" in result.warnings[0]
 
 
 def test_money_beyond_chance_counts_every_part_of_a_kit():

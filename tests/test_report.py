@@ -90,12 +90,12 @@ def click_at(page, locator, across=0.5, down=0.5):
 
 def test_the_findings_come_first_in_plain_words(page):
     sentences = page.locator("#findings p").all_inner_texts()
-    assert (
-        sentences[0]
-        == "gin, lime and tonic always sell together, in 20 baskets, 4.9 times what chance gives."
-    )
-    assert len(sentences) == 2, "a kit is one finding"
-    assert column(page, 1, "#bundles")[0] == "gin + lime + tonic"
+    assert sentences[:2] == [
+        "pasta and pesto sell together in 31 baskets, 4.0 times what chance gives.",
+        "gin, lime and tonic always sell together, in 20 baskets, 4.9 times what chance gives.",
+    ]
+    assert len(sentences) == 3, "a kit is one finding"
+    assert column(page, 1, "#bundles")[:2] == ["pasta + pesto", "gin + lime + tonic"]
     expect(page.locator("#selection")).to_have_text("This page holds all 26 stored rules.")
     expect(page.locator("#provenance")).to_contain_text(re.compile(r"used\s*295"))
     expect(page.locator("#approximate")).to_have_count(0)
@@ -134,7 +134,7 @@ def test_the_keyboard_sorts_and_chooses_an_article(page):
     page.locator("#rules button", has_text="pasta").first.press("Enter")
     expect(page.locator("#companions h3")).to_have_text("What goes with pasta")
     assert page.locator("#companions td").all_inner_texts() == [
-        "pestomay be chance",
+        "pesto",
         "31",
         "62%",
         "16%",

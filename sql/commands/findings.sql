@@ -1,4 +1,4 @@
-{# sqlminer findings, and sqlminer bundles, which lists those that no longer finding stands for. #}
+{# sqlminer findings, and sqlminer bundles, which lists those that no larger finding covers. #}
 {% from "segments" import per_segment, same_segment, segment %}
 
 {% macro holding(table, wanted, alias) -%}
@@ -29,7 +29,7 @@ INNER JOIN (
         HAVING COUNT(DISTINCT grouped.value) > 1
     ) AS crossing ON findings.rank = crossing.rank {{ same_segment("findings", "crossing") }}
     {% endif %}
-    {% set order %}{% if sort %}findings.{{ sort | quote }} {{ "ASC" if ascending else "DESC" }}, {% endif %}findings.rank, findings.count DESC, {{ segment("findings") }}findings.rank{% endset %}
+    {% set order %}{% if sort %}findings.{{ sort | quote }} {{ "ASC" if ascending else "DESC" }}, {% endif %}findings.rank, findings.count DESC, {{ segment("findings") }}findings.items{% endset %}
     ORDER BY {{ order }}
     {% if limit %}
     LIMIT {{ limit }}

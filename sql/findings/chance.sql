@@ -5,15 +5,38 @@ items are taken to be independent. A row has a column for each class, such as co
 {% from "macros" import code_set, holds, lift %}
 
 -- step: kits
--- Reads the items and the counted pairs. Returns code, head: the items that add nothing to a basket's size.
--- Items that are always bought together are a kit, and its `head` stands for them all. A part of a loose kit,
--- which is mostly bought with several others, has no head: it would fill a size class and pass for chance.
-WITH close_pairs AS (
-    SELECT pairs.prefix, pairs.sibling, pairs.count = b.count AS is_exact
+-- Reads the items and the counted pairs. Returns code, head, family: the items that add nothing to a basket's size,
+-- since together they would fill a size class and pass for chance.
+-- Items that are always bought together are a kit, and its `head` stands for them all.
+-- Items that are mostly bought together are a loose kit. They have no head, and `family` is the commonest of them.
+WITH {% if related %}
+-- A group that sells only as one of its articles is that article again. With the head 0, it is in no finding.
+repeats AS (
+    SELECT DISTINCT wider.id AS code
+    FROM {{ related }} AS related
+    INNER JOIN {{ items }} AS narrower ON related.item = narrower.item
+    INNER JOIN {{ items }} AS wider
+        ON related.other = wider.item AND narrower.segment_no = wider.segment_no AND narrower.count = wider.count
+    WHERE related.is_contained
+),
+
+{% endif %}
+close_pairs AS (
+    SELECT
+        pairs.prefix,
+        pairs.sibling,
+        pairs.count = b.count AS is_exact,
+        -- Five items will do. Fewer must be very close, and outnumber those of a mean basket.
+        1 + COUNT(*) OVER (PARTITION BY pairs.sibling)
+        > CASE WHEN pairs.count >= 0.8 * a.count THEN LEAST(4, segments.lines / segments.baskets) ELSE 4 END AS is_loose
     FROM {{ pairs }} AS pairs
     INNER JOIN {{ items }} AS a ON pairs.prefix = a.id
     INNER JOIN {{ items }} AS b ON pairs.sibling = b.id
     INNER JOIN {{ segments }} AS segments ON a.segment_no = segments.segment_no
+    {% if related %}
+    ANTI JOIN repeats AS repeated_a ON pairs.prefix = repeated_a.code
+    ANTI JOIN repeats AS repeated_b ON pairs.sibling = repeated_b.code
+    {% endif %}
     WHERE pairs.count >= 2 AND (
         (pairs.count = a.count AND pairs.count = b.count)
         OR (
@@ -23,10 +46,14 @@ WITH close_pairs AS (
     )
 )
 
-SELECT prefix AS code, MIN(CASE WHEN is_exact THEN sibling END) AS head
+SELECT prefix AS code, MIN(CASE WHEN is_exact THEN sibling END) AS head, MIN(sibling) AS family
 FROM close_pairs
+WHERE is_exact OR is_loose
 GROUP BY prefix
-HAVING BOOL_OR(is_exact) OR COUNT(*) >= 4
+{% if related %}
+UNION ALL
+SELECT code, 0, code FROM repeats
+{% endif %}
 
 -- step: class_counts
 -- Reads some baskets and the frequent items. Returns segment_no, code, size_class, baskets, lines: the baskets

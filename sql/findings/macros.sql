@@ -65,5 +65,5 @@ EXP(LEAST(0, {{ log_p }} + {{ log_tests }}))
 
 {# Postage and the like, known by a whole label or key. Such a line follows from the order and is not chosen. #}
 {% macro is_charge(label) -%}
-REGEXP_MATCHES(LOWER({{ label }}), '^((dotcom|standard|express|next day|home|bank|extra) )?(post|dot|postage|delivery|shipping|freight|carriage|handling|packing|surcharges?|charges|porto|versand|fracht|lieferung|liefer|transport)( (and|&) (packing|handling|packaging))?( ?(charges?|fees?|costs?|kosten|pauschale))?$')
+({{ label }} IN ('POST', 'DOT') OR REGEXP_MATCHES(LOWER({{ label }}), '^((dotcom|standard|express|next day|home|bank|extra) )?(postage|delivery|shipping|freight|carriage|handling|packing|surcharges?|charges|porto|versand|fracht|lieferung|liefer|transport)( (and|&) (packing|handling|packaging))?( ?(charges?|fees?|costs?|kosten|pauschale))?$'))
 {%- endmacro %}

@@ -1,6 +1,6 @@
-{# Tests itemsets, kits and rules. Each is as good as the split into two parts that explains most of it. #}
+{# Tests itemsets, kits and rules. Every split of a set into two must beat chance, and the weakest counts. #}
 {% from "findings/macros" import adjusted_p, evidence, is_significant, with_log_p %}
-{% from "segments" import same_segment_no, segment, segment_no %}
+{% from "segments" import same_segment_no %}
 
 -- step: itemsets
 -- Reads the itemsets, their links and what chance gives. Returns each set of two or more items, tested on the
@@ -15,7 +15,7 @@
     INNER JOIN {{ chance }} AS dropped ON links.dropped = dropped.id
     {% if kits.rows %}
     UNION ALL
-    -- A kit may fill a size class by itself. So its parts are held against a deal of the items over the lines.
+    -- A kit may fill a size class by itself. So it is compared with shuffling the items across all lines.
     SELECT sets.id, sets.count, sets.count, sets.count, sets.baskets, sets.count * rates.line_share
     FROM sets
     INNER JOIN {{ rates }} AS rates ON sets.id = rates.id
@@ -39,10 +39,10 @@ FROM (
 ) AS weakest
 INNER JOIN sets ON weakest.itemset = sets.id
 
--- step: vouched_for
--- Reads the tested itemsets of several segments. Returns them with half of their risk dealt out anew: to the sets
--- that stand out in other segments, by the square of their votes after the first. A segment has no vote on its own
--- sets, so the risk is dealt before its baskets are looked at.
+-- step: with_segment_votes
+-- Reads the tested itemsets of several segments. Returns them with a new `log_tests`. Each segment in which a set
+-- stands out is a vote for it. Half of the allowed false alarms go to the sets with votes, in proportion to
+-- (votes - 1) ** 2. A segment's own vote is taken off its share, so that its baskets do not count twice.
 WITH standing_out AS MATERIALIZED (
     SELECT tested.id, LIST_SORT(itemsets.items) AS items
     FROM {{ tested }} AS tested
@@ -77,33 +77,10 @@ LEFT JOIN (
 -- Reads the tested itemsets. Returns the ids of those whose adjusted p is under 1. No other can gain by more tests.
 SELECT id FROM {{ tested }} AS tested WHERE log_p + log_tests < 0
 
--- step: buyers
--- Reads the lines. Returns basket, customer_no, share: who bought each basket, and their highest share of a
--- segment's baskets. A basket without a customer is a customer of its own.
-WITH baskets AS (
-    SELECT {{ segment_no("lines") }} AS segment_no, basket, MIN(CAST(customer AS VARCHAR)) AS customer
-    FROM {{ lines }} AS lines
-    GROUP BY {{ segment("lines", "segment_no") }}basket
-),
-
-shares AS (
-    SELECT
-        basket,
-        customer,
-        COUNT(customer) OVER (PARTITION BY segment_no, customer) / COUNT(*) OVER (PARTITION BY segment_no) AS share
-    FROM baskets
-)
-
-SELECT
-    basket,
-    DENSE_RANK() OVER (ORDER BY MIN(customer), CASE WHEN MIN(customer) IS NULL THEN basket END) AS customer_no,
-    MAX(share) AS share
-FROM shares
-GROUP BY basket
-
 -- step: customers
 -- Reads the occurrences of some itemsets, and the buyers. Returns itemset, customers, and of the customer with
 -- the most of those baskets, their number and that customer's share of all baskets.
+-- Half a share is less than one basket, so adding it only carries the top customer's share through the MAX.
 SELECT itemset, COUNT(*) AS customers, MAX(baskets) AS top_baskets, MAX(baskets + share / 2) - MAX(baskets) AS half_top_share
 FROM (
     SELECT occurrences.itemset, COUNT(*) AS baskets, MAX(buyers.share) AS share
@@ -113,7 +90,7 @@ FROM (
 ) AS by_customer
 GROUP BY itemset
 
--- step: weighed
+-- step: with_customers
 -- Reads the tested itemsets and their customers. Returns them with `customers` and `weight`, the share of the
 -- evidence that is left when a customer's repeats count once. The top customer's repeats are taken out first,
 -- with that customer's share of the expected count, so that one habit cannot lend its lift to a few others.
@@ -133,7 +110,7 @@ SELECT
 FROM {{ tested }} AS tested
 LEFT JOIN {{ customers }} AS counted ON tested.id = counted.itemset
 
--- step: unweighed
+-- step: without_customers
 -- Reads the tested itemsets. Returns them as above, where each basket is a customer of its own.
 SELECT *, count AS customers, 1 AS weight FROM {{ tested }} AS tested
 
@@ -171,7 +148,7 @@ WHERE rules.consequent_prefix = 0
     INNER JOIN {{ chance }} AS right_side ON rules.consequent = right_side.id
 ){% endset %}
 UNION ALL
--- A longer consequent adds the split between the two sides. Its own items must still earn their places.
+-- A longer consequent adds the split between the two sides. The itemset's one-item splits must pass too.
 SELECT
     itemset, size, antecedent, consequent, count,
     GREATEST(expected, expected_without_one),
@@ -181,7 +158,7 @@ FROM ({{ with_log_p(between_the_sides) }}) AS splits
 
 -- step: candidates
 -- Reads the tested itemsets. Returns the significant ones that may be findings: those that name each kit by its
--- head, and meet the user's thresholds. A long set has very many splits, and goes on only if no longer one does.
+-- head, and meet the user's thresholds. A long set has very many splits, so it is left out if a superset is in.
 WITH significant AS MATERIALIZED (
     SELECT tested.*
     FROM {{ tested }} AS tested
@@ -274,7 +251,7 @@ SELECT itemset, part_a, part_b, expected, log_p FROM ({{ with_log_p(splits) }}) 
 
 -- step: findings
 -- Reads the candidates and their other splits. Returns the findings, with each kit's parts beside its head.
--- `is_inside` marks a subset of a longer finding that has at least a quarter of its baskets.
+-- `is_covered` marks a finding of whose baskets a quarter or more also hold one larger finding.
 WITH passed AS MATERIALIZED (
     SELECT *
     FROM (
@@ -337,7 +314,7 @@ SELECT
     {{ adjusted_p("passed.log_p", "passed.log_tests") }} AS adjusted_p,
     passed.customers,
     passed.size = 1 AS is_kit,
-    COALESCE(4 * longer.count >= passed.count, FALSE) AS is_inside
+    COALESCE(4 * longer.count >= passed.count, FALSE) AS is_covered
 FROM passed
 LEFT JOIN (SELECT id, MAX(count) AS count FROM subsets GROUP BY id) AS longer ON passed.id = longer.id
 {% if kits.rows %}

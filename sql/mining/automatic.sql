@@ -106,8 +106,8 @@ enough AS (
     SELECT
         summed.segment_no,
         MAX(CASE WHEN summed.rules_above + summed.rules >= {{ budget(aim, least_aim) }} THEN summed.count END) AS min_count,
-        SUM(summed.rules) / MAX({{ budget(aim, least_aim) }}) AS fullness,
-        SUM(summed.rules_with_parts) / MAX({{ budget(aim, least_aim) }}) AS fullness_with_parts
+        SUM(summed.rules) / MAX({{ budget(aim, least_aim) }}) AS rules_over_aim,
+        SUM(summed.rules_with_parts) / MAX({{ budget(aim, least_aim) }}) AS kit_rules_over_aim
     FROM (
         SELECT *, SUM(rules) OVER (PARTITION BY segment_no ORDER BY count DESC) - rules AS rules_above FROM counted
     ) AS summed
@@ -130,9 +130,9 @@ judged AS (
         thresholds.*,
         {{ "COALESCE(enough.min_count, thresholds.min_count)" if trusts_confidence else "thresholds.min_count" }} AS for_rules,
         COALESCE(affordable.min_count, 0) AS for_budget,
-        COALESCE(enough.fullness > 3, FALSE) AS has_plenty,
+        COALESCE(enough.rules_over_aim > 3, FALSE) AS is_far_over_aim,
         -- A kit or a repeated order gives a flood of rules with one count, which only a shorter length can stem.
-        COALESCE({{ size }} > 2 AND (enough.fullness > 3 OR enough.fullness_with_parts > 0.5), FALSE) AS is_flooded
+        COALESCE({{ size }} > 2 AND (enough.rules_over_aim > 3 OR enough.kit_rules_over_aim > 0.5), FALSE) AS is_flooded
     FROM {{ thresholds }} AS thresholds
     LEFT JOIN enough ON thresholds.segment_no = enough.segment_no
     LEFT JOIN affordable ON thresholds.segment_no = affordable.segment_no
@@ -143,13 +143,13 @@ SELECT
     baskets,
     CASE
         WHEN max_length < {{ size }} OR is_flooded THEN min_count
-        WHEN max_length = {{ size }} OR has_plenty THEN for_rules
+        WHEN max_length = {{ size }} OR is_far_over_aim THEN for_rules
         ELSE GREATEST(for_rules, for_budget)
     END AS min_count,
     CASE
         WHEN max_length < {{ size }} THEN max_length
         WHEN is_flooded THEN {{ size - 1 }}
-        WHEN has_plenty AND for_budget > for_rules THEN {{ size }}
+        WHEN is_far_over_aim AND for_budget > for_rules THEN {{ size }}
         ELSE max_length
     END AS max_length,
     is_raised
@@ -180,8 +180,8 @@ FROM {{ level }} AS level
 INNER JOIN {{ surprising }} AS surprising ON level.prefix = surprising.prefix AND level.sibling = surprising.sibling
 
 -- step: surprise
--- Reads a longer level and its links. Returns the same for the sets that clearly exceed what each of their items
--- adds by itself. This leaves basket sizes out, and so only flatters a set; the full test follows later.
+-- Reads a longer level and its links. Returns id, segment_no, prefix, surprise of the sets that clearly beat chance
+-- for each item and the rest. Basket sizes are left out, which only flatters a set; the full test follows later.
 SELECT level.id, level.segment_no, level.prefix, ROUND(MIN({{ evidence("level.count", "splits.product / thresholds.baskets") }}), 6) AS surprise
 FROM (
     SELECT links.itemset, CAST(subset.count AS DOUBLE) * dropped.count AS product, kits.head

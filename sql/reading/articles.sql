@@ -109,10 +109,11 @@ WHERE group_{{ loop.index }} IS NOT NULL
 
 -- step: related
 -- Reads the articles' names. Returns item, other: each pair of names that some article bears both of.
--- One line of that article would fill both places in an itemset.
-SELECT DISTINCT one.name AS item, other.name AS other
-FROM {{ names }} AS one
+-- One line of that article would fill both places in an itemset. `is_contained` if all articles of the first do.
+SELECT one.name AS item, other.name AS other, COUNT(*) = MAX(one.articles) AS is_contained
+FROM (SELECT *, COUNT(*) OVER (PARTITION BY name) AS articles FROM {{ names }} AS names) AS one
 INNER JOIN {{ names }} AS other ON one.item = other.item AND one.place < other.place
+GROUP BY one.name, other.name
 
 -- step: labels
 -- Reads the articles, or their names. Returns item, label for those that have one.

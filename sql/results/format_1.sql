@@ -6,6 +6,7 @@
 SELECT
     CAST(ROW_NUMBER() OVER (ORDER BY {{ segment() }}baskets) AS INTEGER) AS segment_no,
     {{ segment() }}baskets,
+    baskets AS lines,
     min_count,
     CAST(NULL AS BIGINT) AS max_length,
     FALSE AS is_raised

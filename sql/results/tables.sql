@@ -173,8 +173,13 @@ ORDER BY costs.size
 -- step: stored_findings
 -- The result table `stored_findings`: the findings in their one order, with what the view on them needs.
 WITH members AS MATERIALIZED (
-    SELECT members.id, members.log_p, members.item, items.label, items.is_charge, items.namesakes, items.code
-    FROM (SELECT id, segment_no, ROUND(log_p, 6) AS log_p, UNNEST(items) AS item FROM {{ findings }} AS findings) AS members
+    SELECT
+        members.id, members.place, members.item, items.label, items.is_charge, items.namesakes,
+        COALESCE(kits.family, items.code) AS family
+    FROM (
+        SELECT id, segment_no, place, UNNEST(items) AS item
+        FROM (SELECT *, ROW_NUMBER() OVER (ORDER BY ROUND(log_p, 6), items) AS place FROM {{ findings }} AS findings) AS by_evidence
+    ) AS members
     INNER JOIN (
         SELECT
             segment_no, code, item, label,
@@ -182,6 +187,7 @@ WITH members AS MATERIALIZED (
             COUNT(*) OVER (PARTITION BY segment_no, label) AS namesakes
         FROM {{ items }} AS items
     ) AS items ON members.item = items.item {{ same_segment_no("members", "items") }}
+    LEFT JOIN {{ kits }} AS kits ON items.code = kits.code
 ),
 
 described AS (
@@ -200,11 +206,11 @@ described AS (
 ),
 
 -- A finding's turn is its worst place among the findings of any of its items. Those with turn 1 share no item,
--- and each leads a family of variants.
+-- and each leads a family of variants. The items of a loose kit count as one.
 turns AS (
     SELECT id, MAX(place) AS turn
     FROM (
-        SELECT members.id, RANK() OVER (PARTITION BY members.code ORDER BY described.has_charge, members.log_p) AS place
+        SELECT members.id, DENSE_RANK() OVER (PARTITION BY members.family ORDER BY described.has_charge, members.place) AS place
         FROM members
         INNER JOIN described ON members.id = described.id
     ) AS placed
@@ -231,7 +237,7 @@ SELECT
     revenue.value,
     {% endif %}
     findings.is_kit,
-    NOT findings.is_inside AS is_bundle,
+    NOT findings.is_covered AS is_bundle,
     described.has_charge
 FROM {{ findings }} AS findings
 INNER JOIN described ON findings.id = described.id

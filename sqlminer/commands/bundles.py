@@ -40,7 +40,7 @@ def bundles(
 ) -> Listing:
     """List the itemsets worth selling together.
 
-    A bundle is a finding that no longer one stands for, with every `item`. The `limit` counts per segment.
+    A bundle is a finding that no larger one covers, with every `item`. The `limit` counts per segment.
     """
     with open_results(db, into) as stored:
         if sort == "value":

@@ -35,14 +35,14 @@ def lowest_count(lines: int) -> int:
 
 
 class AutomaticSearch:
-    """The `Counter` of its own search, so that it can cut the pairs down before they become a level.
+    """Wraps the real `Counter`, in order to drop pairs before they become level 2.
 
     Under a constraint, it may get only the baskets with an item asked for. Neither a confidence nor chance
     means anything on those, so there it follows the counts alone.
     """
 
     chance: Chance
-    is_partial: bool
+    sees_only_some_baskets: bool
     _baskets: Table
     _totals: Totals
     _counter: Counter
@@ -65,7 +65,7 @@ class AutomaticSearch:
         """The lattice has the chosen thresholds, and holds surprising itemsets beside the frequent ones."""
         self._baskets, self._totals = baskets, totals
         self._counter = counter_for(self._search.session, baskets, self._search.coded.highest_code)
-        self.is_partial = totals is not self._all_totals
+        self.sees_only_some_baskets = totals is not self._all_totals
         lattice = find_itemsets(self._search, totals, self._floor, self, self._choose_what_to_extend)
         if not lattice.costs[1:]:  # no pairs were counted
             self.pairs(lattice.levels[0], self._floor.lowest)
@@ -75,7 +75,7 @@ class AutomaticSearch:
         lattice.min_counts = MinCounts.of(self._session, self._thresholds)
         return lattice
 
-    def cut_to_aim(self, lattice: Lattice, rules: Table) -> MinCounts:
+    def final_min_counts(self, lattice: Lattice, rules: Table) -> MinCounts:
         """Rules with longer consequents come last, and may leave room to raise the counts once more."""
         table = self._session.table(
             "mining/automatic:last_thresholds",
@@ -87,11 +87,11 @@ class AutomaticSearch:
 
     def pairs(self, items: Table, min_count: int) -> Relation:
         session = self._session
-        pairs = self._search.unrelated(self._counter.pairs(items, min_count), items)
+        pairs = session.subquery("apriori/level:no_pairs")
+        if self._search.max_length != 1:
+            pairs = self._search.unrelated(self._counter.pairs(items, min_count), items)
         pairs = pairs if isinstance(pairs, Table) else session.store(pairs)
-        self.chance = model_chance(
-            self._search.session, [self._baskets], self._totals, items, pairs, self._search.coded.highest_code
-        )
+        self.chance = model_chance(self._search, [self._baskets], self._totals, items, pairs)
         self._thresholds = session.table(
             "mining/automatic:first_thresholds",
             thresholds=self._thresholds,
@@ -99,7 +99,7 @@ class AutomaticSearch:
             items=items,
             most_pairs=_FREQUENT_PAIRS,
         )
-        self._surprising_pairs = None if self.is_partial else self._find_surprising(pairs)
+        self._surprising_pairs = None if self.sees_only_some_baskets else self._find_surprising(pairs)
         kept = session.table(
             "mining/automatic:kept_pairs",
             pairs=pairs,
@@ -149,7 +149,9 @@ class AutomaticSearch:
         self._thresholds = session.table(
             "mining/automatic:next_thresholds",
             thresholds=self._thresholds,
-            rules=confident if self.is_partial else filtered(session, so_far, confident, self._wanted),
+            rules=confident
+            if self.sees_only_some_baskets
+            else filtered(session, so_far, confident, self._wanted),
             itemsets=so_far.itemsets,
             links=links,
             kits=self.chance.kits,
@@ -157,13 +159,13 @@ class AutomaticSearch:
                 "apriori/level:frequent", itemsets=whole[-1], min_counts=self._thresholds
             ),
             size=len(whole),
-            trusts_confidence=not self.is_partial,
+            trusts_confidence=not self.sees_only_some_baskets,
             most_candidates=max(_CANDIDATES_FOR_RULES, self._search.coded.line_count // _LINES_PER_CANDIDATE),
         )
 
     def _surprising(self, lattice: Lattice) -> Relation | None:
         session, levels = self._session, lattice.levels
-        if self.is_partial or self._search.coded.line_count > _MANY_LINES:
+        if self.sees_only_some_baskets or self._search.coded.line_count > _MANY_LINES:
             return None
         if len(levels) == 2:
             return session.subquery(

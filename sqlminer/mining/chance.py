@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlminer.mining.baskets import Totals
+from sqlminer.mining.levels import Search
 from sqlminer.session import Session
 from sqlminer.steps.relations import Relation, Table, union
 
@@ -14,22 +15,18 @@ _CLASS_WIDTH = 1.5
 @dataclass(frozen=True)
 class Chance:
     kits: Table
-    """`code, head`: the items that add nothing to a basket's size."""
+    """`code, head, family`: the items that add nothing to a basket's size."""
     rates: Table
     """Each frequent item's count and rate in each of the `classes`."""
     classes: int
 
 
 def model_chance(
-    session: Session,
-    baskets: Iterable[Table],
-    totals: Totals,
-    items: Table,
-    pairs: Relation,
-    highest_code: int,
+    search: Search, baskets: Iterable[Table], totals: Totals, items: Table, pairs: Relation
 ) -> Chance:
     """`baskets` may come in several tables, one at a time. `pairs` has `prefix, sibling, count`."""
-    kits = find_kits(session, totals, items, pairs)
+    session, highest_code = search.session, search.coded.highest_code
+    kits = find_kits(session, totals, items, pairs, search.related)
     shared = {"items": items, "kits": kits, "highest_code": highest_code, "class_width": _CLASS_WIDTH}
     counts = union(
         [session.table("findings/chance:class_counts", baskets=some, **shared) for some in baskets]
@@ -37,8 +34,12 @@ def model_chance(
     return from_class_counts(session, kits, counts)
 
 
-def find_kits(session: Session, totals: Totals, items: Relation, pairs: Relation) -> Table:
-    return session.table("findings/chance:kits", items=items, pairs=pairs, segments=totals.segments)
+def find_kits(
+    session: Session, totals: Totals, items: Relation, pairs: Relation, related: Table | None = None
+) -> Table:
+    return session.table(
+        "findings/chance:kits", items=items, pairs=pairs, segments=totals.segments, related=related
+    )
 
 
 def from_class_counts(session: Session, kits: Table, counts: Relation) -> Chance:

@@ -11,6 +11,7 @@ from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, ga
 from sqlminer.mining.chance import Chance, model_chance
 from sqlminer.mining.constraints import Constraint, find_holding, read_constraints
 from sqlminer.mining.counting import counter_for
+from sqlminer.mining.customers import Buyers, find_buyers
 from sqlminer.mining.lattice import Lattice
 from sqlminer.mining.levels import AfterLevel, Search, find_itemsets
 from sqlminer.mining.limits import too_many_itemsets, too_many_rules
@@ -31,7 +32,7 @@ from sqlminer.steps.relations import Relation, Table
 
 @dataclass(frozen=True)
 class Mined:
-    """`itemsets` and `rules` are the result. The lattice may hold more, from the way there."""
+    """`itemsets` and `rules` are the result. The lattice may also hold itemsets that were not kept."""
 
     coded: CodedLines
     totals: Totals
@@ -44,6 +45,7 @@ class Mined:
     searched: Relation | None
     """Under a constraint, the ids of the itemsets whose supersets were searched."""
     revenue: Table | None
+    buyers: Buyers | None
 
 
 class _Found(NamedTuple):
@@ -101,6 +103,7 @@ class _Job:
             findings,
             searched,
             revenue(session, self.coded, itemsets) if self.lines.plan.options.value else None,
+            self._buyers,
         )
 
     def _mine_at(self, threshold: Threshold | MinCounts) -> _Found:
@@ -129,16 +132,18 @@ class _Job:
             session, Threshold(automatic.lowest_count(self.coded.line_count), Fraction(0), longest)
         )
         wanted = self._rule_filter(totals)
-        search = automatic.AutomaticSearch(replace(self.search, max_length=longest), totals, floor, wanted)
+        search = automatic.AutomaticSearch(
+            replace(self.search, max_length=longest, has_budget=True), totals, floor, wanted
+        )
         lattice = self._on_chosen_baskets(search.run)
         frequent = lattice.only_frequent(session)
         rules = find_rules(session, frequent, wanted)
-        lattice.min_counts = search.cut_to_aim(frequent, rules)
+        lattice.min_counts = search.final_min_counts(frequent, rules)
         itemsets = session.table(
             "apriori/level:frequent", itemsets=frequent.itemsets, min_counts=lattice.min_counts.table
         )
         rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
-        chance = self._chance(totals, lattice) if search.is_partial else search.chance
+        chance = self._chance(totals, lattice) if search.sees_only_some_baskets else search.chance
         return _Found(totals, lattice, _passes(lattice), itemsets, rules, chance)
 
     def _by_strategy(self, threshold: Threshold | MinCounts) -> Outcome:
@@ -186,16 +191,18 @@ class _Job:
 
     def _chance(self, totals: Totals, lattice: Lattice) -> Chance:
         items, pairs = lattice.levels[:2]
-        return model_chance(
-            self.session, self._baskets_in_turn(), totals, items, pairs, self.coded.highest_code
-        )
+        return model_chance(self.search, self._baskets_in_turn(), totals, items, pairs)
 
     def _test(self, found: _Found) -> Significance:
         significance = Significance(self.session, found.totals, found.chance, found.lattice)
-        has_customers, has_money = self.lines.has_customers, bool(self.lines.plan.options.value)
-        if has_customers or has_money:
-            significance.read_baskets(self.coded, has_customers, has_money)
+        buyers, has_money = self._buyers, bool(self.lines.plan.options.value)
+        if buyers or has_money:
+            significance.read_baskets(self.coded, buyers.table if buyers else None, has_money)
         return significance
+
+    @cached_property
+    def _buyers(self) -> Buyers | None:
+        return find_buyers(self.session, self.coded) if self.lines.has_customers else None
 
     @cached_property
     def _baskets(self) -> Table:

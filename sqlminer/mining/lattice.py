@@ -1,4 +1,4 @@
-"""The frequent itemsets, level by level, and the links from each to its subsets."""
+"""The itemsets that a search has kept, level by level, and the links from each to its subsets."""
 
 from dataclasses import dataclass, field, replace
 

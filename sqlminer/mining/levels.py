@@ -35,6 +35,8 @@ class Search:
     max_itemsets: int
     is_looking_up: bool = False
     """The counts come from earlier passes, and may be partial."""
+    has_budget: bool = False
+    """The search follows only some of the itemsets that it could."""
 
     def unrelated(self, pairs: Relation, items: Table) -> Relation:
         if not self.related:
@@ -166,8 +168,8 @@ class _LevelBuilder:
         search = self.search
         is_near_limit = itemsets.rows > search.max_itemsets / 100
         forecast = Forecast.of(self.session, itemsets, self.lattice, is_thorough=is_near_limit)
-        # Groups rule some combinations out, and partial counts prove nothing.
-        is_binding = not search.related and not search.is_looking_up
+        # Groups and budgets rule some combinations out, and partial counts prove nothing.
+        is_binding = not (search.related or search.has_budget or search.is_looking_up)
         further_levels = search.max_length - size if search.max_length else None
         if is_binding and forecast.exceeds(self._itemsets_left, further_levels):
             raise self._too_many()

@@ -13,7 +13,7 @@ from sqlminer.steps.relations import Relation, Table, union
 
 # Twice may be one order that was entered twice, and a few customers may be one family.
 FEWEST_BASKETS, _FEWEST_CUSTOMERS = 3, 5
-# A set has 2 ** (size - 1) splits. Past the first size, it is tested on all only if no longer set is.
+# A set has 2 ** (size - 1) splits. Over five items, all are tested only if no superset is significant.
 _ALWAYS_TESTED, _LONGEST_TESTED = 5, 12
 # A set that stands out in two other segments or more needs less evidence.
 _FEWEST_SEGMENTS_TO_VOTE, _LOG_P_OF_A_VOTE = 3, -6
@@ -24,7 +24,8 @@ class Findings:
     table: Table
     revenue: Table | None
     item_counts: Relation
-    """Of at least the items in the findings."""
+    """Those of level 1, which has every item of a finding."""
+    kits: Table
 
 
 class Significance:
@@ -47,7 +48,7 @@ class Significance:
             counts=totals.item_counts,
             longest=self._longest,
         )
-        self._on_baskets = session.table(
+        self._before_customers = session.table(
             "findings/test:itemsets",
             itemsets=itemsets,
             links=lattice.all_links,
@@ -58,25 +59,24 @@ class Significance:
             fewest_baskets=FEWEST_BASKETS,
         )
         if totals.segments.rows >= _FEWEST_SEGMENTS_TO_VOTE:
-            self._on_baskets = session.table(
-                "findings/test:vouched_for",
-                tested=self._on_baskets,
+            self._before_customers = session.table(
+                "findings/test:with_segment_votes",
+                tested=self._before_customers,
                 itemsets=itemsets,
                 all_baskets=max(totals.baskets, 1),
                 vote_below=_LOG_P_OF_A_VOTE,
             )
-        self._tested = session.subquery("findings/test:unweighed", tested=self._on_baskets)
+        self._tested = session.subquery("findings/test:without_customers", tested=self._before_customers)
 
-    def read_baskets(self, coded: CodedLines, has_customers: bool, has_money: bool) -> None:
+    def read_baskets(self, coded: CodedLines, buyers: Table | None, has_money: bool) -> None:
         """Count the customers and the money of all that may be significant."""
         session = self._session
         needed = session.table(
             "mining/occurrences:with_prefixes",
             itemsets=self._itemsets,
-            chosen=session.subquery("findings/test:promising", tested=self._on_baskets),
+            chosen=session.subquery("findings/test:promising", tested=self._before_customers),
             longest=self._longest,
         )
-        buyers = session.table("findings/test:buyers", lines=coded.relation) if has_customers else None
         customers, revenue = [], []
         for level in occurrences(session, coded, needed, self._kits):
             if buyers:
@@ -85,8 +85,8 @@ class Significance:
                 revenue.append(revenue_of(session, level))
         if customers:
             self._tested = session.table(
-                "findings/test:weighed",
-                tested=self._on_baskets,
+                "findings/test:with_customers",
+                tested=self._before_customers,
                 customers=union(customers),
                 fewest_customers=_FEWEST_CUSTOMERS,
             )
@@ -131,9 +131,8 @@ class Significance:
             kits=self._kits,
             items=self._lattice.levels[0],
         )
-        return Findings(
-            table, self.revenue, session.subquery("findings/test:item_counts", items=self._lattice.levels[0])
-        )
+        item_counts = session.subquery("findings/test:item_counts", items=self._lattice.levels[0])
+        return Findings(table, self.revenue, item_counts, self._kits)
 
     def _meeting(self, given: RuleFilter) -> Relation:
         """The itemsets with a rule that meets the thresholds, and the kits that do."""
@@ -151,7 +150,7 @@ class Significance:
         return session.subquery(
             "findings/test:wanted",
             rules=filtered(session, lattice, confident, replace(given, constraints=constraints)),
-            tested=self._on_baskets,
+            tested=self._before_customers,
             holdings=[constraint.holding(session, items) for constraint in constraints],
             min_lift=float(given.min_lift or Fraction(0)),
         )

@@ -8,7 +8,7 @@ from sqlminer.options import MiningOptions
 from sqlminer.session import Session
 from sqlminer.steps.relations import Table
 
-# Under --by, a segment with a basket longer than this gets at least that minimum count.
+# Under --by, a segment with a basket longer than LONG_BASKET gets a minimum count of SAFE_COUNT or more.
 LONG_BASKET, SAFE_COUNT = 10, 5
 
 

@@ -1,7 +1,8 @@
 """Why a run found nothing, and what to try."""
 
 from sqlminer.names import listing
-from sqlminer.options import MiningOptions, flag
+from sqlminer.options import MiningOptions, Options, flag
+from sqlminer.reading.columns import customer_column
 
 _FEW_BASKETS = 500
 
@@ -26,7 +27,8 @@ def why_no_rules(options: MiningOptions, baskets: int, min_count: int, has_pairs
     return "Hardly any items share a basket. Check that --basket names the order and not the line."
 
 
-def why_no_findings(options: MiningOptions, baskets: int) -> str:
+def why_no_findings(all_options: Options, baskets: int) -> str:
+    options = all_options.mining
     if not baskets:
         return "The source is empty."
     if options.max_length == 1:
@@ -34,6 +36,8 @@ def why_no_findings(options: MiningOptions, baskets: int) -> str:
     cause = (
         "Nothing stands out: no items sell together more than chance and the sizes of the baskets explain."
     )
+    if customer := customer_column(all_options.reading):
+        cause += f" Each {customer[0]} counts once, and five are needed; --customer none counts every basket."
     if baskets < _FEW_BASKETS:
         return f"{cause} So few baskets can show only a very strong pattern."
     given = ("min_support", "min_count", "top", "min_confidence", "min_lift", "antecedent", "consequent")

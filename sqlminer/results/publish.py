@@ -74,6 +74,7 @@ def _stored_tables(session: Session, options: Options, lines: Lines, mined: Mine
             "results/tables:stored_findings",
             findings=mined.findings.table,
             revenue=mined.findings.revenue,
+            kits=mined.findings.kits,
             items=session.subquery("items:labelled", counts=mined.findings.item_counts, labels=lines.labels),
             segment_names=segment_names,
         ),

@@ -124,7 +124,7 @@ TABLES = {
         {
             "fisher_p": "The p of the weakest split, before adjusting for the search",
             "is_kit": "The items are always bought together",
-            "is_bundle": "No longer finding with these items has a quarter or more of these baskets",
+            "is_bundle": "No larger finding with these items has a quarter or more of these baskets",
             "has_charge": "One of the items looks like postage or another charge",
         },
     ),

@@ -62,7 +62,7 @@ class Stored:
 
     @property
     def why_no_findings(self) -> str:
-        return why_no_findings(self.options.mining, self.run["baskets"])
+        return why_no_findings(self.options, self.run["baskets"])
 
     def table(self, name: str, segment: Table | None = None) -> Relation:
         """A result table, or its rows in a segment from `find_segment`."""

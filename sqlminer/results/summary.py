@@ -110,6 +110,11 @@ def _warnings(session: Session, options: Options, lines: Lines, mined: Mined) ->
             f"These look like charges and not purchases: {listing(charges)}. Findings with them come last; "
             "--exclude drops them from the rules and offers too."
         )
+    if mined.buyers and mined.buyers.placeholder:
+        yield (
+            f"The customer {mined.buyers.placeholder} has over half of the baskets, so it is taken for a "
+            "default entry, and its baskets for those of unknown customers."
+        )
     if share := options.mining.sample:
         yield (
             f"This is an approximate preview on {100 * float(share):.4g}% of the baskets. All counts are the "

@@ -90,6 +90,7 @@ class _Format1(Tested):
             "results/tables:stored_findings",
             findings=self._significance.findings(given).table,
             items=self._totals.item_counts,
+            kits=self._kits,
             revenue=session.subquery(
                 "results/format_1:revenue",
                 itemsets=stored.table("itemsets"),

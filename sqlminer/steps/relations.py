@@ -1,4 +1,4 @@
-"""What steps read and make. Each relation knows its SQL and its inputs, and a table also its rows."""
+"""What steps read and make. Each relation knows its SQL and its inputs, and a table its row count."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

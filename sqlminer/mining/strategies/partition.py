@@ -43,6 +43,9 @@ def partition(search: Search, threshold: Threshold | MinCounts, parts: int | Non
     item_counts = session.table(
         "mining/strategies:summed_counts", counts=union([each.item_counts for each in part_totals])
     )
+    segments = session.table(
+        "mining/strategies:summed_totals", segments=union([each.segments for each in part_totals])
+    )
     totals = Totals(basket_count, segments, item_counts)
     pairs = session.subquery("mining/strategies:known_pairs", known=known, codes=coded.codes)
     # A candidate that is left uncounted was frequent in no part.

@@ -12,7 +12,7 @@ from typing import Any
 from minijinja import Environment
 from plotly.offline import get_plotlyjs
 
-from sqlminer.options import MiningOptions, flag
+from sqlminer.options import Options, flag
 from sqlminer.output.report.data import SegmentData
 from sqlminer.results.advice import why_no_findings, why_no_rules
 from sqlminer.results.stored import Stored
@@ -23,7 +23,7 @@ _SCRIPTS = ("elements.js", "selection.js", "charts.js", "network.js", "findings.
 
 
 def render_page(stored: Stored, segments: list[SegmentData], segment_count: int, title: str) -> str:
-    data = [vars(segment) | {"advice": _advice(segment, stored.options.mining)} for segment in segments]
+    data = [vars(segment) | {"advice": _advice(segment, stored.options)} for segment in segments]
     first = max(
         range(len(segments)), key=lambda place: (bool(segments[place].findings), segments[place].baskets)
     )
@@ -43,12 +43,14 @@ def render_page(stored: Stored, segments: list[SegmentData], segment_count: int,
     )
 
 
-def _advice(segment: SegmentData, options: MiningOptions) -> str:
+def _advice(segment: SegmentData, options: Options) -> str:
     """What stands in place of findings."""
     cause = why_no_findings(options, segment.baskets)
     if segment.rules:
         return f"{cause} The rules below may be chance."
-    without_rules = why_no_rules(options, segment.baskets, segment.min_count, has_pairs=bool(segment.pairs))
+    without_rules = why_no_rules(
+        options.mining, segment.baskets, segment.min_count, has_pairs=bool(segment.pairs)
+    )
     return cause if without_rules == cause else f"{cause} There are no rules either. {without_rules}"
 
 
