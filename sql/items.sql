@@ -20,18 +20,20 @@ LEFT JOIN {{ labels }} AS labels ON counts.item = labels.item
 
 -- step: named
 -- Reads the items and some names. Returns name, item: the items with that key or, failing that, that label.
-WITH known AS (
-    SELECT DISTINCT item, CAST(item AS VARCHAR) AS key_text, label FROM {{ items }} AS items
+WITH matching AS MATERIALIZED (
+    SELECT DISTINCT item, CAST(item AS VARCHAR) AS key_text, label
+    FROM {{ items }} AS items
+    WHERE CAST(item AS VARCHAR) IN (SELECT name FROM {{ names }} AS names) OR label IN (SELECT name FROM {{ names }} AS names)
 )
 
-SELECT names.name, known.item
+SELECT names.name, matching.item
 FROM {{ names }} AS names
-INNER JOIN known ON names.name = known.key_text
+INNER JOIN matching ON names.name = matching.key_text
 UNION ALL
-SELECT names.name, known.item
+SELECT names.name, matching.item
 FROM {{ names }} AS names
-INNER JOIN known ON names.name = known.label
-ANTI JOIN known AS keyed ON names.name = keyed.key_text
+INNER JOIN matching ON names.name = matching.label
+ANTI JOIN matching AS keyed ON names.name = keyed.key_text
 
 -- step: unknown
 -- Reads some names and the items found for them. Returns the names that found none.

@@ -18,7 +18,7 @@ DEFAULT_MAX_ITEMSETS = 10_000_000
 DEFAULT_MAX_RULES = 20_000_000
 LAYOUTS = ("transaction", "list", "onehot", "attributes")
 STRATEGIES = ("apriori", "partition", "sample", "dynamic")
-EXCLUSIVE = (("source", "query"), ("roll_up", "group"), ("sample", "strategy"))
+EXCLUSIVE = (("source", "query"), ("roll_up", "group"), ("roll_up", "shelf"), ("sample", "strategy"))
 
 # The headings of --help.
 SOURCE, LINES, MINING, RESOURCES, OUTPUT = "Source", "Order lines", "Mining", "Resources", "Output"
@@ -110,6 +110,10 @@ class ReadingOptions(_Group):
     by: str | None = _option(LINES, "EXPR", "Mine each segment (store, month) with its own basket count.")
     value: str | None = _option(LINES, "EXPR", "A line's money.")
     customer: str | None = _option(LINES, "COL|none", "Who bought. Default: recognised.")
+    time: str | None = _option(LINES, "COL|none", "When they bought. Default: recognised.")
+    shelf: str | None = _option(
+        LINES, "COL|none", "The group whose best sellers fill an article's offers. Default: recognised."
+    )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -122,7 +126,7 @@ class MiningOptions(_Group):
     min_count: int | None = _option(MINING, "N", "Number of baskets. The stricter one holds.", whole_number)
     top: int | None = _option(MINING, "N", "Use the highest count that gives N rules.", whole_number)
     min_confidence: Fraction | None = _option(
-        MINING, "C", "Default: 0.5 for rules, none for findings.", checks.confidence
+        MINING, "C", "Default: 0.5 for rules, none for findings and offers.", checks.confidence
     )
     min_lift: Fraction | None = _option(MINING, "L", "Default: none.", checks.lift)
     max_length: int | None = _option(MINING, "K", "Most items in an itemset or rule.", whole_number)
@@ -141,6 +145,15 @@ class MiningOptions(_Group):
     def is_automatic(self) -> bool:
         """Without a threshold on the count, a run chooses one, and the length too."""
         return not (self.top or self.min_support or self.min_count)
+
+    @property
+    def filters_rules(self) -> bool:
+        """Whether the user has given a threshold on more than the count."""
+        return bool(self.min_confidence or self.min_lift or self.antecedent or self.consequent)
+
+    @property
+    def has_thresholds(self) -> bool:
+        return self.filters_rules or not self.is_automatic
 
     @property
     def rule_confidence(self) -> Fraction:

@@ -70,7 +70,7 @@ class Session:
 
     def table(self, step: str, values: Sequence[Any] = (), /, **context: object) -> Table:
         """Run the step and keep its rows in a work table."""
-        return self._materialize(self.query(step, values, **context))
+        return self.materialize(self.query(step, values, **context))
 
     def rows(self, step: str, values: Sequence[Any] = (), /, **context: object) -> list[Row]:
         return _named(self.fetch(self.query(step, values, **context)))
@@ -80,8 +80,14 @@ class Session:
         (row,) = self.rows(step, values, **context)
         return row
 
+    def materialize(self, query: Query) -> WorkTable:
+        name = self._new_name(query.step.replace(":", "/").rpartition("/")[2])
+        self._work_tables.add(name)
+        with self._running(query.step, query.sql):
+            return WorkTable(name, rows=self.engine.materialize(name, query), made_by=query)
+
     def store(self, relation: Relation) -> Table:
-        return self._materialize(select_all(relation))
+        return self.materialize(select_all(relation))
 
     def read(self, relation: Relation) -> list[Row]:
         return _named(self.fetch(select_all(relation)))
@@ -150,12 +156,6 @@ class Session:
     def _in_process(self) -> InProcessEngine:
         assert isinstance(self.engine, InProcessEngine), "callers check reaches_files"
         return self.engine
-
-    def _materialize(self, query: Query) -> WorkTable:
-        name = self._new_name(query.step.replace(":", "/").rpartition("/")[2])
-        self._work_tables.add(name)
-        with self._running(query.step, query.sql):
-            return WorkTable(name, rows=self.engine.materialize(name, query), made_by=query)
 
     def _new_name(self, purpose: str) -> str:
         return f"{self._prefix}_{next(self._numbers)}_{purpose}"

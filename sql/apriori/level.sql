@@ -50,8 +50,8 @@ ANTI JOIN (
 ) AS related ON a.item = related.item AND b.item = related.other
 
 -- step: no_pairs
--- Returns prefix, sibling, count, without any row.
-SELECT 0 AS prefix, 0 AS sibling, CAST(0 AS BIGINT) AS count WHERE FALSE
+-- Returns prefix, sibling, count, weight, without any row.
+SELECT 0 AS prefix, 0 AS sibling, CAST(0 AS BIGINT) AS count, CAST(0 AS BIGINT) AS weight WHERE FALSE
 
 -- step: frequent
 -- Reads itemsets and the minimum counts. Returns those that meet their segment's count and length.
@@ -60,3 +60,7 @@ FROM {{ itemsets }} AS itemsets
 INNER JOIN {{ min_counts }} AS min_counts
     ON itemsets.segment_no = min_counts.segment_no AND itemsets.count >= min_counts.min_count
 WHERE itemsets.size <= COALESCE(min_counts.max_length, itemsets.size)
+
+-- step: item_counts
+-- Reads level 1. Returns it as item counts.
+SELECT id AS code, segment_no, item, count FROM {{ items }} AS items

@@ -1,6 +1,6 @@
 {# sqlminer evaluate #}
 {% from "macros" import key, lift, lifts, ratio, reaches %}
-{% from "segments" import join_segment, per_segment, same_segment, segment, segment_no %}
+{% from "segments" import join_segment, join_segment_names, per_segment, same_segment, segment, segment_no %}
 
 -- step: itemsets
 -- Reads the stored itemsets. Returns id, segment_no, items in the terms of the other data.
@@ -121,64 +121,108 @@ WHERE evaluation.status IN ('rose', 'fell', 'gone') AND NOT stored.is_redundant
 ORDER BY ABS(COALESCE(evaluation.confidence_change, rules.confidence)) * rules.antecedent_count DESC, rules.rule_id
 LIMIT {{ limit }}
 
+-- step: cut
+-- Reads the lines. Returns the time after which the latest {{ percent }}% of the baskets begin, if some have a time.
+SELECT MAX(time) AS time
+FROM (
+    SELECT time, ROW_NUMBER() OVER (ORDER BY time) AS place, COUNT(*) OVER () AS baskets
+    FROM (SELECT MIN(time) AS time FROM {{ lines }} AS lines WHERE time IS NOT NULL GROUP BY basket) AS baskets
+) AS placed
+WHERE 100 * place <= {{ 100 - percent }} * baskets
+
+-- step: later_baskets
+-- Reads the lines and the cut. Returns the baskets that begin after it.
+SELECT lines.basket
+FROM {{ lines }} AS lines
+CROSS JOIN {{ cut }} AS cut
+GROUP BY lines.basket
+HAVING MIN(lines.time) > MIN(cut.time)
+
+-- step: one_side
+-- Reads the lines. Returns those of the later baskets, or those of all others.
+SELECT lines.* FROM {{ lines }} AS lines
+{{ "SEMI" if is_later else "ANTI" }} JOIN {{ later }} AS later ON lines.basket = later.basket
+
+-- step: cosine
+-- Reads the counted pairs. Returns item, partner, count, score: each item's {{ limit }} nearest by cosine.
+SELECT {{ segment("names") }}placed.item, placed.partner, placed.count, placed.score
+FROM (
+    SELECT *, ROW_NUMBER() OVER (PARTITION BY id ORDER BY score DESC, partner_id) AS place
+    FROM (
+        SELECT
+            one.id, other.id AS partner_id, one.segment_no, one.item, other.item AS partner, pairs.count,
+            pairs.count / SQRT(CAST(one.count AS DOUBLE) * other.count) AS score
+        FROM (
+            SELECT prefix, sibling, count FROM {{ pairs }} AS one_way
+            UNION ALL
+            SELECT sibling, prefix, count FROM {{ pairs }} AS other_way
+        ) AS pairs
+        INNER JOIN {{ items }} AS one ON pairs.prefix = one.id
+        INNER JOIN {{ items }} AS other ON pairs.sibling = other.id
+    ) AS scored
+) AS placed
+{{ join_segment_names(segment_names, "placed") }}
+WHERE placed.place <= {{ limit }}
+
+-- step: partners
+-- Reads a baseline's pairs, if it has any. Returns them as `stored_partners` would.
+{% if pairs %}
+SELECT item.code, partner.code AS partner, pairs.count, pairs.score
+FROM {{ pairs }} AS pairs
+INNER JOIN {{ articles }} AS item ON pairs.item = item.item {{ same_segment("pairs", "item") }}
+INNER JOIN {{ articles }} AS partner ON pairs.partner = partner.item {{ same_segment("pairs", "partner") }}
+{% else %}
+SELECT code, code AS partner, count, share AS score FROM {{ articles }} AS articles WHERE FALSE
+{% endif %}
+
 -- step: trials
--- Reads some lines. Returns basket, item, is_hidden for the baskets of two or more items, with one item of
--- each to be guessed. The basket's number decides which, so that every run hides the same.
-SELECT {{ segment() }}number AS basket, item, place - 1 = number % items AS is_hidden
+-- Reads some lines. Returns basket, item, customer, place for the baskets of two or more articles. The item at place
+-- 0 is to be guessed. A checksum deals the places, so that every run on every engine hides the same.
+SELECT {{ segment() }}number AS basket, item, customer, place
 FROM (
     SELECT
         *,
         DENSE_RANK() OVER (ORDER BY {{ segment() }}basket) AS number,
-        ROW_NUMBER() OVER (PARTITION BY {{ segment() }}basket ORDER BY item) AS place,
+        ROW_NUMBER() OVER (
+            PARTITION BY {{ segment() }}basket ORDER BY MD5(CAST(basket AS VARCHAR) || ' ' || CAST(item AS VARCHAR))
+        ) - 1 AS place,
         COUNT(*) OVER (PARTITION BY {{ segment() }}basket) AS items
-    FROM (SELECT DISTINCT {{ segment() }}basket, item FROM {{ lines }} AS lines WHERE item IS NOT NULL) AS lines
+    FROM (
+        SELECT {{ segment("lines") }}lines.basket, lines.item, {{ "MIN(CAST(lines.customer AS VARCHAR))" if has_customers else "''" }} AS customer
+        FROM {{ lines }} AS lines
+        {% if related %}
+        -- An article's group would give it away.
+        ANTI JOIN {{ related }} AS related ON lines.item = related.other
+        {% endif %}
+        WHERE lines.item IS NOT NULL
+        GROUP BY {{ segment("lines") }}lines.basket, lines.item
+    ) AS lines
 ) AS numbered
 WHERE items >= 2
 
 -- step: carts
--- Reads the trials. Returns the lines that the recommender may see.
-SELECT {{ segment() }}basket, item FROM {{ trials }} AS trials WHERE NOT is_hidden
+-- Reads the trials. Returns the lines that the recommender may see: the whole cart, or one article of it.
+SELECT {{ segment() }}basket, item, customer FROM {{ trials }} AS trials WHERE place {{ "> 0" if shown == "cart" else "= 1" }}
 
 -- step: hits
--- Reads the trials, the offers and the mined items. Returns how often {{ offers }} offers held the hidden item, and how
--- often as many best sellers did. A trial is served if the rules had an offer for it.
-{% set same = key("trials.item", "item" in as_text) ~ " = " ~ key("other.item", "item" in as_text) %}
-WITH ranked AS (
-    SELECT
-        trials.basket,
-        trials.is_hidden,
-        other.place
-    FROM {{ trials }} AS trials
-    LEFT JOIN (
-        SELECT *, ROW_NUMBER() OVER ({{ per_segment("items") }} ORDER BY count DESC, item) AS place
-        FROM {{ items }} AS items
-    ) AS other
-        ON {{ same }}
-    {{ same_segment("trials", "other", "segment" in as_text) }}
-),
-
--- A best seller moves up one place for each better one that is in the cart already.
-best_sellers AS (
-    SELECT basket, COALESCE(place - in_cart + 1 <= {{ offers }}, FALSE) AS is_hit
-    FROM (
-        SELECT *, ROW_NUMBER() OVER (PARTITION BY basket ORDER BY place NULLS LAST) AS in_cart FROM ranked
-    ) AS placed
-    WHERE is_hidden
-),
-
-offered AS (
-    SELECT trials.basket, BOOL_OR({{ same }}) AS is_hit
-    FROM {{ trials }} AS trials
-    INNER JOIN {{ ranking }} AS other ON trials.basket = other.basket
-    WHERE trials.is_hidden
-    GROUP BY trials.basket
-)
-
+-- Reads the trials and their offers. Returns how often those held the hidden item, and how many articles were offered.
+-- A slow seller is not among the best-selling fifth of the mined articles.
+{% macro is_hidden_item(other) -%}
+{{ key("trials.item", "item" in as_text) }} = {{ key(other ~ ".item", "item" in as_text) }}
+{%- endmacro %}
 SELECT
     COUNT(*) AS trials,
-    COUNT(offered.basket) AS served,
-    COUNT(*) FILTER (WHERE offered.is_hit) AS hits,
-    COUNT(*) FILTER (WHERE best_sellers.is_hit) AS best_seller_hits,
-    COUNT(offered.basket) FILTER (WHERE best_sellers.is_hit) AS served_best_seller_hits
-FROM best_sellers
-LEFT JOIN offered ON best_sellers.basket = offered.basket
+    COUNT(offers.basket) AS hits,
+    COUNT(*) - COUNT(fast.item) AS slow_trials,
+    COUNT(CASE WHEN fast.item IS NULL THEN offers.basket END) AS slow_hits,
+    (SELECT COUNT(*) FROM {{ offers }} AS offers WHERE rank = 1) AS served,
+    (SELECT COUNT(DISTINCT item) FROM {{ offers }} AS offers) AS offered,
+    (SELECT COUNT(DISTINCT item) FROM {{ articles }} AS articles) AS articles
+FROM {{ trials }} AS trials
+LEFT JOIN {{ offers }} AS offers ON trials.basket = offers.basket AND {{ is_hidden_item("offers") }}
+LEFT JOIN (
+    SELECT *
+    FROM (SELECT *, COUNT(*) OVER ({{ per_segment("articles") }}) AS all_articles FROM {{ articles }} AS articles) AS counted
+    WHERE 5 * sales_rank <= all_articles
+) AS fast ON {{ is_hidden_item("fast") }} {{ same_segment("trials", "fast", "segment" in as_text) }}
+WHERE trials.place = 0

@@ -320,7 +320,3 @@ LEFT JOIN (SELECT id, MAX(count) AS count FROM subsets GROUP BY id) AS longer ON
 {% if kits.rows %}
 LEFT JOIN kit_parts ON passed.id = kit_parts.id
 {% endif %}
-
--- step: item_counts
--- Reads level 1. Returns it as item counts.
-SELECT id AS code, segment_no, item, count FROM {{ items }} AS items

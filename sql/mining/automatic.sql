@@ -19,6 +19,10 @@ FROM (
 ) AS placed
 {%- endmacro %}
 
+-- step: common_pairs
+-- Reads all counted pairs. Returns those in at least {{ min_count }} baskets.
+SELECT prefix, sibling, count FROM {{ pairs }} AS pairs WHERE count >= {{ min_count }}
+
 -- step: first_thresholds
 -- Reads all counted pairs. Returns the thresholds at which each segment's pairs fit its budget.
 SELECT

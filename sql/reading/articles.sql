@@ -54,7 +54,7 @@ LEFT JOIN {{ catalog }} AS listed ON source.sqlminer_key = listed.item
 
 -- step: articles
 -- Reads the properties of the source and of the catalog, whose value comes first.
--- Returns one row per item: item, label, group_1, group_2 and so on, and whether the catalog lists it.
+-- Returns one row per item: item, label, shelf, group_1, group_2 and so on, and whether the catalog lists it.
 SELECT
     {% for name, in_catalog, in_source in wanted %}
     COALESCE(
@@ -118,6 +118,30 @@ GROUP BY one.name, other.name
 -- step: labels
 -- Reads the articles, or their names. Returns item, label for those that have one.
 SELECT {{ "name" if names else "item" }} AS item, label FROM {{ names or articles }} AS articles WHERE label IS NOT NULL
+
+-- step: shelves
+-- Reads the articles and the catalog. Returns item, label, shelf, is_listed, also for those that no line holds.
+SELECT {{ "CAST(shelved.item AS VARCHAR)" if as_text else "shelved.item" }} AS item, shelved.label, shelved.shelf, shelved.is_listed
+FROM (
+    SELECT item, label, shelf, {{ "is_listed" if form else "FALSE" }} AS is_listed FROM {{ articles }} AS articles
+    {% if catalog %}
+    UNION ALL
+    SELECT
+        {{ "CAST(listed.item AS " ~ item_type ~ ")" if digits or item_type == "VARCHAR" else "listed.item" }},
+        {% for alias in ["label", "shelf"] %}
+        CAST({{ "listed.property_" ~ numbers[alias] if numbers[alias] else "NULL" }} AS VARCHAR),
+        {% endfor %}
+        TRUE
+    FROM {{ catalog }} AS listed
+    ANTI JOIN {{ articles }} AS articles ON listed.item = {{ comparable("articles.item", form) }}
+    {% if digits %}
+    WHERE REGEXP_MATCHES(CAST(listed.item AS VARCHAR), '^[0-9]{1,{{ digits }}}$')
+    {% endif %}
+    {% endif %}
+) AS shelved
+{% if excluded %}
+ANTI JOIN {{ excluded }} AS excluded ON shelved.item = excluded.item
+{% endif %}
 
 -- step: excludable
 -- Reads the articles and their names. Returns item, label: what --exclude may call an article beside its key.

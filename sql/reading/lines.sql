@@ -32,6 +32,9 @@ SELECT
     {% if customer %}
     {{ key(customer, true) }} AS customer,
     {% endif %}
+    {% if time %}
+    {{ time }} AS time,
+    {% endif %}
     {% for name in properties %}
     {{ name | quote }} AS property_{{ loop.index }},
     {% endfor %}
@@ -81,6 +84,9 @@ SELECT
     {% if customer %}
     keyed.customer,
     {% endif %}
+    {% if time %}
+    keyed.time,
+    {% endif %}
     {% if ignored_quantity %}
     keyed.is_negative,
     {% endif %}
@@ -107,7 +113,7 @@ LEFT JOIN {{ netted }} AS netted
 -- Reads the filtered or keyed lines. Returns those that count, each under every name that it is mined as.
 SELECT
     {{ segment("lines") }}lines.basket,
-    {{ "names.name" if names else "lines.item" }} AS item{{ ", lines.value" if has_value else "" }}{{ ", lines.customer" if customer else "" }}
+    {{ "names.name" if names else "lines.item" }} AS item{{ ", lines.value" if has_value else "" }}{{ ", lines.customer" if customer else "" }}{{ ", lines.time" if time else "" }}
 FROM {{ lines }} AS lines
 {% if names %}
 LEFT JOIN {{ names }} AS names ON lines.item = names.item

@@ -1,4 +1,5 @@
 {# Turns results of format 1 back into the work tables of a run, so that they can be tested as a run's are. #}
+{% from "offers/macros" import pair_score, usual_weight %}
 {% from "segments" import join_segment, same_segment, segment %}
 
 -- step: segments
@@ -101,3 +102,13 @@ SELECT stored.*, tested.expected, tested.adjusted_p
 FROM {{ stored_rules }} AS stored
 INNER JOIN {{ rules }} AS rules ON stored.rule_id = rules.rule_id
 INNER JOIN {{ tested }} AS tested ON rules.itemset = tested.itemset AND rules.consequent = tested.consequent
+
+-- step: partners
+-- Reads the stored rules. Returns those between two items as `stored_partners` would.
+SELECT
+    item.code, partner.code AS partner, stored.count,
+    {{ pair_score(usual_weight("stored.count"), "stored.count", usual_weight("stored.antecedent_count")) }} AS score
+FROM {{ stored_rules }} AS stored
+INNER JOIN {{ articles }} AS item ON stored.antecedent[1] = item.item {{ same_segment("stored", "item") }}
+INNER JOIN {{ articles }} AS partner ON stored.consequent[1] = partner.item {{ same_segment("stored", "partner") }}
+WHERE LEN(stored.antecedent) = 1 AND LEN(stored.consequent) = 1

@@ -2,7 +2,8 @@
 {% from "macros" import lift, ratio, rule_text, wilson, with_commas %}
 {% from "findings/macros" import is_significant %}
 {% from "results/fisher" import fisher_tests %}
-{% from "segments" import segment %}
+{% from "offers/macros" import in_order, reason %}
+{% from "segments" import same_segment, segment %}
 
 -- step: rules
 -- The result view `rules`.
@@ -99,28 +100,45 @@ FROM {{ stored_rules }} AS stored
 {% endfor %}
 
 -- step: cross_sell
--- The result view `cross_sell`: for each item, the best {{ offers_per_item }} rules from it alone to one other item.
-SELECT {{ segment() }}item, rank, recommended, rule_id, confidence, lift, rule
-FROM (
+-- The result view `cross_sell`: for each item, its best partners, and then the best sellers of its shelf and of all.
+{% set keys = segment() ~ "item" %}
+{% set candidates %}(
     SELECT
-        *,
-        ROW_NUMBER() OVER (
-            PARTITION BY {{ segment() }}item ORDER BY confidence DESC, lift DESC, rule_id ASC
-        ) AS rank
-    FROM (
-        SELECT
-            {{ segment() }}
-            antecedent[1] AS item,
-            consequent[1] AS recommended,
-            rule_id,
-            {{ rule_text() }} AS rule,
-            {{ ratio("count", "antecedent_count") }} AS confidence,
-            {{ lift("count", "antecedent_count", "consequent_count", "baskets") }} AS lift
-        FROM {{ stored_rules }} AS stored
-        WHERE LEN(antecedent) = 1 AND LEN(consequent) = 1
-    ) AS pairs
-) AS ranked
-WHERE rank <= {{ offers_per_item }}
+        {{ segment("articles") }}articles.item, partners.partner AS code, 0 AS tier, partners.rank AS place, partners.score,
+        partners.count AS evidence
+    FROM {{ stored_partners }} AS partners
+    INNER JOIN {{ stored_articles }} AS articles ON partners.code = articles.code
+    WHERE partners.rank <= {{ offers_per_item }}
+    {% for tier, rank in [(1, "shelf_rank"), (2, "sales_rank")] %}
+    UNION ALL
+    SELECT {{ segment("articles") }}articles.item, best.code, {{ tier }}, best.sales_rank, best.share, NULL
+    FROM {{ stored_articles }} AS articles
+    INNER JOIN (SELECT * FROM {{ stored_articles }} AS best WHERE {{ rank }} <= {{ offers_per_item + 1 }}) AS best
+        ON articles.code <> best.code {{ "AND articles.shelf = best.shelf" if tier == 1 else same_segment("articles", "best") }}
+    WHERE articles.partners < {{ offers_per_item }}
+    {% endfor %}
+){% endset %}
+SELECT
+    {{ segment("offers") }}offers.item,
+    offers.rank,
+    offered.item AS recommended,
+    rules.rule_id,
+    {{ ratio("offers.evidence", "articles.count") }} AS confidence,
+    {{ ratio("offers.evidence", "articles.count") }} / offered.share AS lift,
+    rules.rule,
+    articles.label,
+    offered.label AS recommended_label,
+    offers.score,
+    {{ reason("offers.tier") }} AS reason
+FROM ({{ in_order(candidates, keys) }}) AS offers
+INNER JOIN {{ stored_articles }} AS articles ON offers.item = articles.item {{ same_segment("offers", "articles") }}
+INNER JOIN {{ stored_articles }} AS offered ON offers.code = offered.code
+LEFT JOIN (
+    SELECT {{ segment() }}rule_id, antecedent[1] AS item, consequent[1] AS recommended, {{ rule_text() }} AS rule
+    FROM {{ stored_rules }} AS stored
+    WHERE LEN(antecedent) = 1 AND LEN(consequent) = 1
+) AS rules ON offers.item = rules.item AND offered.item = rules.recommended {{ same_segment("offers", "rules") }}
+WHERE offers.rank <= {{ offers_per_item }}
 
 -- step: findings
 -- The result view `findings`. A sentence names up to six items, and else five and the number of the others.

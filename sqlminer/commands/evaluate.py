@@ -1,24 +1,29 @@
 """`sqlminer evaluate`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlminer.commands.answers import Answer, Block, Column, Grid, counted
 from sqlminer.commands.declaration import Db, Into, command
 from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA, Options, ReadingOptions
-from sqlminer.reading import read_again
-from sqlminer.results.evaluation import OFFERS, HitRates, hit_rates, recount_rules
-from sqlminer.results.stored import open_results
+from sqlminer.reading import Lines, read_again
+from sqlminer.results.evaluation import recount_rules, split_by_time
+from sqlminer.results.hit_rates import OFFERS, HitRates, Learned, cosine_pairs, hit_rates, learn
+from sqlminer.results.offers import Recommender
+from sqlminer.results.stored import Stored, open_results
 from sqlminer.session import Row
+from sqlminer.steps.relations import Table
 
 EXAMPLES = """
+sqlminer evaluate --db shop.duckdb
 sqlminer evaluate --db shop.duckdb --source orders_2027
 sqlminer evaluate --db shop.duckdb --where "day >= '2026-07-01'"
 """
 # The run has settled what an item is, and money plays no part.
-_NOT_FOR_EVALUATE = ("roll_up", "group", "label", "value")
+_NOT_FOR_EVALUATE = ("roll_up", "group", "label", "value", "shelf")
 _CHANGES = 10
 _COLUMNS: list[Column] = [
     ("id", "rule_id", "d"),
@@ -28,6 +33,13 @@ _COLUMNS: list[Column] = [
     ("was", "mined_confidence", ".0%"),
     ("now", "confidence", ".0%"),
     ("rule", "rule", ""),
+]
+_RATES: list[Column] = [
+    ("offers by", "method", ""),
+    ("for the cart", "cart", ".1%"),
+    ("for one article", "article", ".1%"),
+    ("slow sellers", "slow_seller", ".1%"),
+    ("articles offered", "coverage", ".1%"),
 ]
 
 
@@ -47,21 +59,15 @@ class Evaluation(Answer):
     def display(self) -> Iterator[Block]:
         statuses = ", ".join(f"{rules:,} {status}" for status, rules in self.statuses.items())
         rules, baskets = counted(self.rules, "rule"), counted(self.baskets, "basket")
+        yield from self.notes
         yield f"{rules} on {baskets} of {self.source}: {statuses}."
         yield f"{self.meet_thresholds:,} meet the run's thresholds there too. Stored in {self.table}."
         rates = self.recommendations
         if rates.trials:
             yield ""
-            yield (
-                f"With one item hidden in each of {counted(rates.trials, 'basket')}, "
-                f"up to {OFFERS} recommendations found it in {rates.hit_rate:.1%}, "
-                f"and {OFFERS} best sellers in {rates.best_seller_hit_rate:.1%}."
-            )
-        if 0 < rates.served < rates.trials:
-            yield (
-                f"In the {rates.served:,} where a rule applied: {rates.served_hit_rate:.1%} against "
-                f"{rates.served_best_seller_hit_rate:.1%}."
-            )
+            trials = counted(rates.trials, "basket")
+            yield f"With one item hidden in each of {trials}, how often {OFFERS} offers held it:"
+            yield Grid(rates.methods, _RATES)
         if self.changes:
             yield ""
             yield "The largest changes in confidence:"
@@ -70,24 +76,23 @@ class Evaluation(Answer):
 
 @command(options=[name for name in ReadingOptions.declared() if name not in _NOT_FOR_EVALUATE])
 def evaluate(db: Db, source: Any = None, *, into: Into = DEFAULT_SCHEMA, **options: Any) -> Evaluation:
-    """Recount the stored rules on another period or store.
+    """Try the offers and recount the rules on the latest baskets, or on other data.
 
-    The data is another `source` or `query`, or other lines of the same one, chosen with `where` or
+    Other data is another `source` or `query`, or other lines of the same one, chosen with `where` or
     `basket_where`. It is read as the run read its own, except for the options given here. The rows go into
     the table `evaluation`.
     """
     given = {name: value for name, value in (options | {"source": source}).items() if value is not None}
-    if not given.keys() & {"source", "query", "where", "basket_where"}:
-        raise InputError("Name the other data with --source or --query, or choose other lines with --where.")
+    has_other_data = given.keys() & {"source", "query", "where", "basket_where"}
     Options.checked(given)
     with open_results(db, into, "write") as stored, stored.session.engine.resources(None, None):
         session = stored.session
         if "by" in given:
             stored.require_segments("--by")
         stored.prepare_to_add("evaluation")
-        lines = read_again(session, stored.plan, given, into, keep_filters=True)
+        lines, learned, cosine = (_other_data if has_other_data else _latest_baskets)(stored, given)
         evaluation, baskets = recount_rules(stored, lines)
-        rates = hit_rates(stored, lines, baskets)
+        rates = hit_rates(session, learned, cosine, lines, baskets)
         stored.add("evaluation", evaluation)
         by_status = session.rows("commands/evaluate:statuses", evaluation=evaluation)
         changes = session.rows(
@@ -115,3 +120,39 @@ def evaluate(db: Db, source: Any = None, *, into: Into = DEFAULT_SCHEMA, **optio
         notes=lines.notes,
         warnings=warnings,
     )
+
+
+class _Trial(NamedTuple):
+    lines: Lines
+    learned: Learned
+    cosine: Table | None
+
+
+def _latest_baskets(stored: Stored, given: dict[str, Any]) -> _Trial:
+    """The stored offers have seen these baskets, so others are made from the earlier ones."""
+    session, time = stored.session, given.get("time", stored.options.reading.time)
+    if time in (None, "none"):
+        raise InputError(
+            "To hold out the latest baskets, name the column of their times with --time. Or name other data "
+            "with --source or --query, or choose other lines with --where."
+        )
+    stored.require_source()
+    lines = read_again(session, stored.plan, given | {"time": time}, stored.schema, keep_filters=True)
+    earlier, later, cut = split_by_time(session, lines)
+    later.notes.append(
+        f"Held out: the baskets after {str(cut).removesuffix(' 00:00:00')}, by {time}. The offers were made "
+        "anew without them. The rules are the stored ones, which have seen them."
+    )
+    return _Trial(later, learn(session, earlier, stored.options), cosine_pairs(session, earlier))
+
+
+def _other_data(stored: Stored, given: dict[str, Any]) -> _Trial:
+    session, cosine = stored.session, None
+    lines = read_again(session, stored.plan, given, stored.schema, keep_filters=True)
+    with suppress(InputError):
+        stored.require_source()
+        mined = read_again(session, stored.plan, {}, stored.schema, keep_filters=True)
+        cosine = cosine_pairs(session, mined, stored.run["baskets"])
+    if not cosine:
+        lines.notes.append("The mined baskets are gone or have changed, so cosine is left out.")
+    return _Trial(lines, Learned(Recommender.of(stored), stored.table("items")), cosine)

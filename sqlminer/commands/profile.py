@@ -27,7 +27,7 @@ EXAMPLES = """
 sqlminer profile --db shop.duckdb
 sqlminer profile --source orders.csv --min-support 0.01%
 """
-_READING = [name for name in ReadingOptions.declared() if name not in ("by", "value")]
+_READING = [name for name in ReadingOptions.declared() if name not in ("by", "value", "time", "shelf")]
 _SUPPORTS = [Fraction(first_digit, 10**digits) for digits in range(1, 7) for first_digit in (5, 2, 1)]
 _LOWEST_SUPPORT = Fraction(1, 2000)
 _PERCENTILES = {"median": 50, "p90": 90, "p99": 99, "longest": 100}

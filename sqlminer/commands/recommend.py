@@ -7,31 +7,45 @@ from typing import Annotated, Any
 from sqlminer.checks import as_text, name_or_frame
 from sqlminer.commands.answers import Answer, Block, Column, Grid, Listing, counted
 from sqlminer.commands.declaration import Db, Into, Limit, Parameter, Segment, command
+from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA, ReadingOptions
 from sqlminer.reading import Plan, read_again
 from sqlminer.results.carts import cart_lines
-from sqlminer.results.offers import rank_offers
+from sqlminer.results.offers import Recommender, rank_offers
 from sqlminer.results.stored import Stored, open_results
 from sqlminer.session import Row
 from sqlminer.steps.relations import Relation, Table
 
 EXAMPLES = """
 sqlminer recommend --db shop.duckdb --cart Spaghetti --cart Parmesan
+sqlminer recommend --db shop.duckdb --customer 4711
 sqlminer recommend --db shop.duckdb --carts open_orders --limit 3
 """
 # The carts are the source, and the run has settled what an item is.
-_NOT_FOR_CARTS = ("source", "query", "roll_up", "group", "exclude", "bins", "edges", "label", "value")
+_NOT_FOR_CARTS = (
+    "source",
+    "query",
+    "roll_up",
+    "group",
+    "exclude",
+    "bins",
+    "edges",
+    "label",
+    "value",
+    "time",
+    "shelf",
+)
 _FIRST_ROWS = 10
 _COLUMNS: list[Column] = [
     ("segment", "segment", ""),
     ("cart", "basket", ""),
     ("rank", "rank", "d"),
     ("item", "label", ""),
-    ("confidence", "confidence", ".0%"),
-    ("lift", "lift", ",.2f"),
-    ("because", "rule", ""),
+    ("score", "score", ".3f"),
+    ("reason", "reason", ""),
+    ("because of", "because_label", ""),
 ]
-_NOTHING = "Nothing to offer: no rule adds to this cart. A lower --min-confidence in the run gives more."
+_NOTHING = "Nothing to offer within the run's thresholds. A run without any has offers for every cart."
 
 
 @command()
@@ -39,22 +53,36 @@ def recommend(
     db: Db,
     cart: Annotated[
         Any, Parameter("ITEM", "A key or label in the cart; repeatable.", as_text, is_repeatable=True)
-    ],
+    ] = None,
     *,
+    customer: Annotated[
+        Any, Parameter("ID|COL", "A customer's id; with --carts, the column of those.", as_text)
+    ] = None,
     segment: Segment = None,
     limit: Limit = 10,
     into: Into = DEFAULT_SCHEMA,
 ) -> Listing:
-    """Rank the items to offer with a cart, or with each cart of a table.
+    """Rank the items to offer with a cart, to a customer, or for each cart of a table.
 
-    The best offer comes first, and each has the rule that explains it.
+    The likeliest purchase comes first, and each offer has its reason.
     """
+    if cart is None and customer is None:
+        raise InputError("Give --cart, --customer or --carts.")
     with open_results(db, into) as stored:
-        if not cart:
-            return Listing([], [_NOTHING], stored.warnings)
+        session, recommender = stored.session, Recommender.of(stored)
         chosen = stored.find_segment(segment, is_required=True)
-        lines, warnings = cart_lines(stored, cart)
-        offers = _explained(stored, rank_offers(stored, _in_segment(stored, lines, chosen), limit).ranked)
+        lines, warnings = cart_lines(stored, _known(stored, recommender), cart or (), customer)
+        if customer is None:
+            recommender = replace(recommender, purchases=None)
+        elif not recommender.purchases:
+            warnings.append(
+                "These results hold no purchases, so the customer is left out. That needs a run with "
+                "--customer, and with no threshold but a count."
+            )
+        elif not session.rows("commands/recommend:is_customer", [customer], purchases=recommender.purchases):
+            warnings.append(f"No purchases of the customer {customer} are known.")
+        ranked = rank_offers(session, recommender, _in_segment(stored, lines, chosen), limit).ranked
+        offers = _explained(stored, ranked)
     for offer in offers:
         del offer["basket"]
     return Listing(offers, [Grid(offers, _COLUMNS) if offers else _NOTHING], stored.warnings + warnings)
@@ -108,8 +136,14 @@ def recommend_carts(
             given.pop("by", None)
             plan = Plan(replace(plan.options, by=None))
         lines = read_again(session, plan, given, into, keep_filters=False)
-        ranked, coded = rank_offers(stored, _in_segment(stored, lines.relation, chosen), limit)
-        totals = session.row("commands/recommend:totals", carts=coded, recommendations=ranked)
+        recommender = Recommender.of(stored)
+        ranked, coded, as_text = rank_offers(
+            session, recommender, _in_segment(stored, lines.relation, chosen), limit
+        )
+        known = _known(stored, recommender)
+        totals = session.row(
+            "commands/recommend:totals", lines=coded, ranked=ranked, known=known, as_text=as_text
+        )
         warnings = stored.warnings + lines.warnings
         if totals["unknown_lines"]:
             where = "no mined basket of their segment" if stored.extras.segmented else "no mined basket"
@@ -118,7 +152,7 @@ def recommend_carts(
                 f"{totals['unknown_item']}, are in {where}; they were left out."
             )
         first = _explained(stored, ranked, _FIRST_ROWS)
-        stored.add("recommendations", ranked)
+        stored.add("recommendations", session.subquery("commands/recommend:recommendations", ranked=ranked))
     return Recommended(
         table=f"{into}.recommendations",
         carts=totals["carts"],
@@ -138,11 +172,13 @@ def _in_segment(stored: Stored, lines: Relation, chosen: Table | None) -> Relati
     )
 
 
-def _explained(stored: Stored, recommendations: Relation, limit: int | None = None) -> list[Row]:
+def _known(stored: Stored, recommender: Recommender) -> Relation:
+    return stored.session.subquery(
+        "commands/recommend:known", items=stored.table("items"), articles=recommender.articles
+    )
+
+
+def _explained(stored: Stored, ranked: Table, limit: int | None = None) -> list[Row]:
     return stored.session.rows(
-        "commands/recommend:explained",
-        recommendations=recommendations,
-        items=stored.table("items"),
-        rules=stored.table("rules"),
-        limit=limit,
+        "commands/recommend:explained", ranked=ranked, stored_rules=stored.table("stored_rules"), limit=limit
     )

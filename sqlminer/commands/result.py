@@ -129,9 +129,10 @@ class Result(Answer):
             return
         if name in VIEWS:
             # Making a view again is quicker than copying its texts and measures.
-            source = "stored_findings" if name == "findings" else "stored_rules"
-            self._copy(stored, source)
-            self._copies[name] = stored.view_on(self._memory, name, self._copies[source])
+            for table in VIEWS[name]:
+                self._copy(stored, table)
+            tables = {table: self._copies[table] for table in VIEWS[name]}
+            self._copies[name] = stored.view_on(self._memory, name, **tables)
         else:
             self._copies[name] = stored.session.copy_to(self._memory, stored.table(name))
 
@@ -143,6 +144,14 @@ def _first_findings(stored: Stored) -> Iterator[Block]:
     yield finding_grid(found)
     if more := matching - len(found):
         yield from ("", f"{more:,} more: see sqlminer findings. For the rules, see sqlminer rules.")
+
+
+def _offers(summary: Summary) -> str:
+    items, with_partners = counted(summary.items, "item"), summary.items_with_partners
+    if summary.has_fallback:
+        return f"for all {items}, {with_partners:,} of them from what they sell with"
+    share = with_partners / max(summary.items, 1)
+    return f"for {with_partners:,} of {items} ({share:.0%}); a run without thresholds has some for all"
 
 
 def _facts(summary: Summary, is_kept: bool) -> list[tuple[str, str]]:
@@ -169,5 +178,6 @@ def _facts(summary: Summary, is_kept: bool) -> list[tuple[str, str]]:
         ("Baskets", f"{summary.baskets:,}{segments}"),
         ("Minimum", f"{threshold}; confidence {100 * summary.min_confidence:.4g}%"),
         ("Approximate" if summary.approximate else "Found", found),
+        ("Offers", _offers(summary)),
         ("Stored", f"in the schema {summary.into}" if is_kept else "nowhere; give --db to keep the results"),
     ]

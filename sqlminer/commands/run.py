@@ -37,7 +37,7 @@ def mine(
     copy: bool = True,
     **options: Any,
 ) -> Result:
-    """Mine findings and rules, store them as tables, and show the first findings.
+    """Mine findings, rules and offers, store them as tables, and show the first findings.
 
     `db` is a DuckDB file, a URL, an open connection, or None to keep the results in memory. The options
     are those of `sqlminer run`, with underscores. `progress` is called at each stage and level. With `copy`,
@@ -83,7 +83,7 @@ def _run(session: Session, options: Options) -> Summary:
             options = replace(options, reading=lines.plan.options)
             replay = Replay(session, lines, options) if script else None
             with engine.joins_as_written():
-                mined = mine_lines(session, lines, options.mining, options.resources)
+                mined = mine_lines(session, lines, options)
         if not mined.totals.baskets and any((audit := lines.audited(session)).values()):
             reasons = listing(f"{count:,} {reason}" for reason, count in audit.items())
             raise InputError(

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from sqlminer.mining.baskets import Totals
 from sqlminer.mining.chance import Chance, model_chance
-from sqlminer.mining.counting import Counter, counter_for
+from sqlminer.mining.counting import BitmapCounter
 from sqlminer.mining.lattice import Lattice
 from sqlminer.mining.levels import Search, find_itemsets
+from sqlminer.mining.pairs import count_pairs
+from sqlminer.mining.partners import LEAST_WEIGHT
 from sqlminer.mining.rules import RuleFilter, filtered, one_consequent_rules
 from sqlminer.mining.significance import FEWEST_BASKETS
 from sqlminer.mining.thresholds import MinCounts
@@ -42,15 +44,19 @@ class AutomaticSearch:
     """
 
     chance: Chance
+    counted_pairs: Table
+    """Before any budget. With `weighs`, they are those of all items, and have a `weight`."""
     sees_only_some_baskets: bool
     _baskets: Table
     _totals: Totals
-    _counter: Counter
+    _counter: BitmapCounter
     _surprising_pairs: Table | None
 
-    def __init__(self, search: Search, totals: Totals, floor: MinCounts, wanted: RuleFilter) -> None:
+    def __init__(
+        self, search: Search, totals: Totals, floor: MinCounts, wanted: RuleFilter, weighs: bool
+    ) -> None:
         self._search, self._all_totals, self._wanted = search, totals, wanted
-        self._floor, self._thresholds = floor, floor.table
+        self._floor, self._thresholds, self._weighs = floor, floor.table, weighs
         self._whole_levels: dict[int, Table] = {}
         least_aim = max(2, min(_RULES_PER_SEGMENT, _RULES_OF_ALL_SEGMENTS // max(floor.table.rows, 1)))
         self._session = search.session.with_context(
@@ -64,7 +70,7 @@ class AutomaticSearch:
     def run(self, baskets: Table, totals: Totals) -> Lattice:
         """The lattice has the chosen thresholds, and holds surprising itemsets beside the frequent ones."""
         self._baskets, self._totals = baskets, totals
-        self._counter = counter_for(self._search.session, baskets, self._search.coded.highest_code)
+        self._counter = BitmapCounter(self._search.session, baskets, self._search.coded.highest_code)
         self.sees_only_some_baskets = totals is not self._all_totals
         lattice = find_itemsets(self._search, totals, self._floor, self, self._choose_what_to_extend)
         if not lattice.costs[1:]:  # no pairs were counted
@@ -87,10 +93,7 @@ class AutomaticSearch:
 
     def pairs(self, items: Table, min_count: int) -> Relation:
         session = self._session
-        pairs = session.subquery("apriori/level:no_pairs")
-        if self._search.max_length != 1:
-            pairs = self._search.unrelated(self._counter.pairs(items, min_count), items)
-        pairs = pairs if isinstance(pairs, Table) else session.store(pairs)
+        pairs = self._count_pairs(items, min_count)
         self.chance = model_chance(self._search, [self._baskets], self._totals, items, pairs)
         self._thresholds = session.table(
             "mining/automatic:first_thresholds",
@@ -100,15 +103,13 @@ class AutomaticSearch:
             most_pairs=_FREQUENT_PAIRS,
         )
         self._surprising_pairs = None if self.sees_only_some_baskets else self._find_surprising(pairs)
-        kept = session.table(
+        return session.table(
             "mining/automatic:kept_pairs",
             pairs=pairs,
             items=items,
             thresholds=self._thresholds,
             surprising=self._surprising_pairs,
         )
-        session.drop(pairs)
-        return kept
 
     def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
         self._counter.prepare(lattice, baskets_per_candidate)
@@ -119,7 +120,22 @@ class AutomaticSearch:
     def finish(self) -> None:
         self._counter.finish()
 
-    def _find_surprising(self, pairs: Table) -> Table:
+    def _count_pairs(self, items: Table, min_count: int) -> Relation:
+        session, search = self._session, self._search
+        if search.max_length == 1:
+            counted = session.subquery("apriori/level:no_pairs")
+        elif self._weighs:
+            self._counter.reduce(items)
+            counted = count_pairs(session, self._baskets, items, min_count, LEAST_WEIGHT)
+        else:
+            counted = self._counter.pairs(items, min_count)
+        self.counted_pairs = counted if isinstance(counted, Table) else session.store(counted)
+        pairs = session.subquery(
+            "mining/automatic:common_pairs", pairs=self.counted_pairs, min_count=min_count
+        )
+        return session.store(search.unrelated(pairs, items)) if search.related else pairs
+
+    def _find_surprising(self, pairs: Relation) -> Table:
         return self._session.table(
             "mining/automatic:surprising_pairs",
             pairs=pairs,

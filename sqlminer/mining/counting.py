@@ -78,8 +78,12 @@ class BitmapCounter:
     def pairs(self, items: Table, min_count: int) -> Relation:
         if items.rows < 2:
             return self._session.subquery("apriori/level:no_pairs")
-        self._reduced = self._replace(reduce_baskets(self._session, self._baskets, items, self._highest_code))
+        self.reduce(items)
         return count_pairs(self._session, self._reduced, items, min_count)
+
+    def reduce(self, items: Table) -> None:
+        """Keep only these items for the bitmaps. `pairs` does this too."""
+        self._reduced = self._replace(reduce_baskets(self._session, self._baskets, items, self._highest_code))
 
     def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
         session, level = self._session, lattice.levels[-1]

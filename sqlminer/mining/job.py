@@ -1,4 +1,4 @@
-"""The mining of one run, from lines to rules and findings."""
+"""The mining of one run, from lines to rules, findings and offers."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -16,6 +16,7 @@ from sqlminer.mining.lattice import Lattice
 from sqlminer.mining.levels import AfterLevel, Search, find_itemsets
 from sqlminer.mining.limits import too_many_itemsets, too_many_rules
 from sqlminer.mining.occurrences import revenue
+from sqlminer.mining.partners import Partners, partners_within, purchases, weighted_partners
 from sqlminer.mining.rules import RuleFilter, find_rules
 from sqlminer.mining.significance import Findings, Significance
 from sqlminer.mining.strategies.dynamic import dynamic
@@ -24,7 +25,7 @@ from sqlminer.mining.strategies.partition import partition
 from sqlminer.mining.strategies.sample import sample
 from sqlminer.mining.thresholds import MinCounts, Threshold, simplified
 from sqlminer.mining.top import TopSearch
-from sqlminer.options import DEFAULT_MAX_ITEMSETS, DEFAULT_MAX_RULES, MiningOptions, Resources
+from sqlminer.options import DEFAULT_MAX_ITEMSETS, DEFAULT_MAX_RULES, MiningOptions, Options, Resources
 from sqlminer.reading import Lines
 from sqlminer.session import Progress, Session
 from sqlminer.steps.relations import Relation, Table
@@ -46,6 +47,8 @@ class Mined:
     """Under a constraint, the ids of the itemsets whose supersets were searched."""
     revenue: Table | None
     buyers: Buyers | None
+    partners: Partners
+    purchases: Table | None
 
 
 class _Found(NamedTuple):
@@ -57,20 +60,23 @@ class _Found(NamedTuple):
     itemsets: Table
     rules: Table
     chance: Chance
+    pairs: Relation
+    """All that the offers may draw on."""
 
 
-def mine_lines(session: Session, lines: Lines, options: MiningOptions, resources: Resources) -> Mined:
+def mine_lines(session: Session, lines: Lines, options: Options) -> Mined:
     session.report(Progress("gathering baskets"))
-    return _Job(session, lines, options, resources).run()
+    return _Job(session, lines, options).run()
 
 
 class _Job:
-    def __init__(self, session: Session, lines: Lines, options: MiningOptions, resources: Resources) -> None:
-        self.session, self.lines, self.options, self.resources = session, lines, options, resources
-        self.coded = encode(session, lines, options.sample)
-        self.search_limits = _search_limits(options, resources)
+    def __init__(self, session: Session, lines: Lines, options: Options) -> None:
+        self.session, self.lines = session, lines
+        self.options, self.resources, self.output = options.mining, options.resources, options.output
+        self.coded = encode(session, lines, self.options.sample)
+        self.search_limits = _search_limits(self.options, self.resources)
         self.search = Search(
-            session, self.coded, lines.related, options.max_length, self.search_limits.max_itemsets
+            session, self.coded, lines.related, self.options.max_length, self.search_limits.max_itemsets
         )
         self._constraints: dict[Totals, list[Constraint]] = {}
 
@@ -84,9 +90,11 @@ class _Job:
         itemsets, searched = self._within_constraints_and_limits(found)
         session.report(Progress("testing against chance"))
         significance = self._test(found)
-        findings = significance.findings(
-            self._rule_filter(found.totals, options.min_confidence or Fraction(0))
-        )
+        given = self._rule_filter(found.totals, options.min_confidence or Fraction(0))
+        findings = significance.findings(given)
+        session.report(Progress("choosing offers"))
+        partners = self._partners(found, given)
+        buyers = None if options.filters_rules else self._buyers
         if options.is_automatic and options.strategy not in (None, "apriori"):
             self.search = replace(self.search, max_length=found.lattice.min_counts.max_length)
             found = self._mine_at(found.lattice.min_counts)
@@ -104,6 +112,8 @@ class _Job:
             searched,
             revenue(session, self.coded, itemsets) if self.lines.plan.options.value else None,
             self._buyers,
+            partners,
+            purchases(self.search, self.lines, partners, buyers.table) if buyers else None,
         )
 
     def _mine_at(self, threshold: Threshold | MinCounts) -> _Found:
@@ -112,7 +122,9 @@ class _Job:
             lattice = lattice.only_frequent(self.session)
         self.session.report(Progress("deriving rules"))
         rules = find_rules(self.session, lattice, self._rule_filter(totals))
-        return _Found(totals, lattice, passes, lattice.itemsets, rules, self._chance(totals, lattice))
+        return _Found(
+            totals, lattice, passes, lattice.itemsets, rules, self._chance(totals, lattice), lattice.levels[1]
+        )
 
     def _mine_top(self, floor: Threshold, top: int) -> _Found:
         session, totals = self.session, self._totals
@@ -123,7 +135,15 @@ class _Job:
         lattice = replace(lattice, min_counts=totals.min_counts(session, threshold)).only_frequent(session)
         itemsets = lattice.itemsets
         rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
-        return _Found(totals, lattice, _passes(lattice), itemsets, rules, self._chance(totals, lattice))
+        return _Found(
+            totals,
+            lattice,
+            _passes(lattice),
+            itemsets,
+            rules,
+            self._chance(totals, lattice),
+            lattice.levels[1],
+        )
 
     def _mine_automatically(self) -> _Found:
         session, totals = self.session, self._totals
@@ -133,7 +153,11 @@ class _Job:
         )
         wanted = self._rule_filter(totals)
         search = automatic.AutomaticSearch(
-            replace(self.search, max_length=longest, has_budget=True), totals, floor, wanted
+            replace(self.search, max_length=longest, has_budget=True),
+            totals,
+            floor,
+            wanted,
+            weighs=not self.options.has_thresholds,
         )
         lattice = self._on_chosen_baskets(search.run)
         frequent = lattice.only_frequent(session)
@@ -144,7 +168,7 @@ class _Job:
         )
         rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
         chance = self._chance(totals, lattice) if search.sees_only_some_baskets else search.chance
-        return _Found(totals, lattice, _passes(lattice), itemsets, rules, chance)
+        return _Found(totals, lattice, _passes(lattice), itemsets, rules, chance, search.counted_pairs)
 
     def _by_strategy(self, threshold: Threshold | MinCounts) -> Outcome:
         match self.options.strategy:
@@ -199,6 +223,14 @@ class _Job:
         if buyers or has_money:
             significance.read_baskets(self.coded, buyers.table if buyers else None, has_money)
         return significance
+
+    def _partners(self, found: _Found, given: RuleFilter) -> Partners:
+        search, lines, per_item = self.search, self.lines, self.output.cross_sell
+        if self.options.has_thresholds:
+            return partners_within(
+                search, lines, found.totals, found.lattice.levels[0], found.pairs, given, per_item
+            )
+        return weighted_partners(search, lines, found.totals, self._baskets, found.pairs, per_item)
 
     @cached_property
     def _buyers(self) -> Buyers | None:

@@ -131,7 +131,7 @@ class Significance:
             kits=self._kits,
             items=self._lattice.levels[0],
         )
-        item_counts = session.subquery("findings/test:item_counts", items=self._lattice.levels[0])
+        item_counts = session.subquery("apriori/level:item_counts", items=self._lattice.levels[0])
         return Findings(table, self.revenue, item_counts, self._kits)
 
     def _meeting(self, given: RuleFilter) -> Relation:

@@ -17,7 +17,7 @@ class Threshold:
     """The stricter of the count and the support holds."""
 
     count: int
-    support: Fraction
+    support: Fraction = Fraction(0)
     max_length: int | None = None
     protects_tiny_segments: bool = False
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from sqlminer.options import ReadingOptions
-from sqlminer.reading.columns import customer_column, find
+from sqlminer.reading.columns import find, named_column, shelf_column
 from sqlminer.reading.files import absolute, is_file
 from sqlminer.reading.line_options import LineOptions
 from sqlminer.reading.lines import Lines
@@ -44,7 +44,8 @@ def read_again(
     session: Session, plan: Plan, given: Mapping[str, Any], into: str, keep_filters: bool
 ) -> Lines:
     """Read a run's source, or the one that `given` names, as the run did. `given` options come first."""
-    other, inherited = ReadingOptions.checked(given), plan.options.as_dict()
+    # The time is read only where it is needed, and then the caller gives it.
+    other, inherited = ReadingOptions.checked(given), replace(plan.options, time=None).as_dict()
     name = _full_name(other.source)
     is_same = isinstance(name, str) and name.lower() == inherited.get("source", "").lower()
     if not is_same and (name is not None or other.query):
@@ -67,9 +68,11 @@ def _read(session: Session, options: ReadingOptions, into: str, inherited: Colle
         name = source.name if is_default else _full_name(options.source)
         options = replace(options, source=name, catalog=_full_name(options.catalog))
         if "customer" in inherited and not all(
-            find(name, source.columns) for name in customer_column(options)
+            find(name, source.columns) for name in named_column(options.customer)
         ):
             options = replace(options, customer="none")  # the column has been dropped since the run
+        if catalog and not options.shelf and not options.roll_up:
+            options = replace(options, shelf=shelf_column(catalog, options))
         known = [*source.columns, *(catalog.columns if catalog else ())]
         reading = replace(reading, options=options, known_columns=known, inherited=inherited)
         others = line_options.other_columns(source)

@@ -1,18 +1,21 @@
 """Gives each article its label and its groups, from the catalog and the source."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlminer.errors import InputError
 from sqlminer.items import find_items, similar_items
 from sqlminer.names import listing, suggestion
 from sqlminer.reading.catalog import Properties
-from sqlminer.reading.columns import find, property_options, require_scalar
+from sqlminer.reading.columns import find, named_column, property_options, require_scalar
 from sqlminer.reading.context import Reading
 from sqlminer.reading.source import Source
 from sqlminer.reading.transactions import Transactions
 from sqlminer.steps.relations import Relation, Table
+
+# A key of up to so many digits fits the type.
+_SAFE_DIGITS = {"SMALLINT": 4, "INTEGER": 9, "BIGINT": 18}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Articles:
     labels: Table | None = None
     related: Table | None = None
     excluded: Table | None = None
+    shelves: Relation | None = None
 
 
 def source_properties(reading: Reading, source: Source, catalog: Source | None) -> list[str]:
@@ -66,14 +70,14 @@ def describe_articles(
         groups.append(origin.columns[origin.number(name) - 1])
         origin.warn_of_conflicts(reading, groups[-1])
         wanted[f"group_{len(groups)}"] = name
+    wanted["shelf"] = "".join(named_column(options.shelf))
+    numbered = [(alias, catalog and catalog.number(name), own.number(name)) for alias, name in wanted.items()]
     articles = session.table(
         "reading/articles:articles",
         own=own.table,
         catalog=catalog and catalog.table,
         form=catalog and catalog.key_form,
-        wanted=[
-            (alias, catalog and catalog.number(name), own.number(name)) for alias, name in wanted.items()
-        ],
+        wanted=numbered,
     )
     if catalog:
         _warn_of_unlisted(reading, articles, catalog.origin)
@@ -87,7 +91,35 @@ def describe_articles(
         session.table("reading/articles:labels", articles=articles, names=names) if options.label else None
     )
     excluded = _excluded(reading, lines.source, articles, names) if options.exclude else None
-    return Articles(names, labels, related, excluded)
+    shelves = None
+    if (catalog or wanted["shelf"]) and not options.roll_up:
+        shelves = _shelves(reading, articles, catalog, excluded, wanted)
+    return Articles(names, labels, related, excluded, shelves)
+
+
+def _shelves(
+    reading: Reading,
+    articles: Table,
+    catalog: Properties | None,
+    excluded: Table | None,
+    wanted: Mapping[str, str],
+) -> Relation:
+    """The catalog's other articles are added where their keys can be given the type of the source's."""
+    session = reading.session
+    item_type = session.columns(articles)["item"]
+    listed_type = session.columns(catalog.table)["item"] if catalog else ""
+    digits = 0 if listed_type == item_type or item_type == "VARCHAR" else _SAFE_DIGITS.get(item_type)
+    return session.subquery(
+        "reading/articles:shelves",
+        articles=articles,
+        catalog=catalog.table if catalog and digits is not None else None,
+        form=catalog and catalog.key_form,
+        numbers=catalog and {alias: catalog.number(wanted[alias]) for alias in ("label", "shelf")},
+        item_type=item_type,
+        digits=digits,
+        excluded=excluded,
+        as_text=bool(reading.options.group),
+    )
 
 
 def _excluded(reading: Reading, source: Source, articles: Table, names: Table | None) -> Table:

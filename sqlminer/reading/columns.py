@@ -26,6 +26,21 @@ ROW_ID = re.compile(f"{_KEY}|index|row|unnamed0|column0*1?")
 CUSTOMER = re.compile(
     f"(customer|cust|client|household|member|buyer|shopper|user|kunden?|haushalts?|mitglieds?){_KEY}?|kunnr|kdnr"
 )
+DATE = re.compile(
+    "(order|invoice|transaction|purchase|sales?|receipt|billing|posting|document|beleg|bestell|rechnungs|auftrags)?"
+    "(date|datetime|timestamp|day|datum)|dateorder|(created|ordered|purchased)(at|on)|fkdat|audat"
+)
+# These stand for the time only where no column has one of the names above.
+TIME = re.compile("(order|invoice|transaction|purchase)?time")
+# The finer groups come first.
+SHELVES = [
+    re.compile(f"(item|product|article|artikel|produkt)?({names})(name|{_KEY})?")
+    for names in (
+        "type|subcategory|subgroup|subclass|family|shelf|unterkategorie",
+        "category|group|class|aisle|kategorie|gruppe|warengruppe|matkl",
+        "department|abteilung",
+    )
+]
 QUANTITY = re.compile("(order|line|lineitem|bestell)?(quantity|qty|menge)|anzahl|kwmeng|fkimg")
 CODE = re.compile(r"(?i:(^|[\W_])(id|nr|zip|plz|code))$|[a-z]I[Dd]$")
 
@@ -65,14 +80,23 @@ def key_candidates(columns: Collection[str], options: ReadingOptions) -> tuple[l
     return basket, item
 
 
-def customer_column(options: ReadingOptions) -> list[str]:
-    """The column that --customer names, if it names one."""
-    return [options.customer] if options.customer and options.customer != "none" else []
+def named_column(option: str | None) -> list[str]:
+    """The column that an option such as --customer names, unless it is not given or turned off."""
+    return [option] if option and option != "none" else []
+
+
+def shelf_column(catalog: Preview, options: ReadingOptions) -> str | None:
+    """The first --group, else the catalog's column that is named like the finest group."""
+    columns = [name for name in catalog.columns if catalog.kind(name) not in (*NESTED, "boolean")]
+    return next(
+        iter([*options.group, *(name for shelf in SHELVES for name in matching(shelf, columns))]), None
+    )
 
 
 def property_options(options: ReadingOptions) -> list[tuple[str, str]]:
     """The options that name a column about articles, each with its column."""
     named = [("--label", options.label), ("--roll-up", options.roll_up)]
+    named += [("--shelf", name) for name in named_column(options.shelf)]
     return [(option, name) for option, name in named if name] + [("--group", name) for name in options.group]
 
 

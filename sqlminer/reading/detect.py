@@ -2,18 +2,21 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any
 
 from sqlminer.errors import InputError
 from sqlminer.names import listing
-from sqlminer.options import ReadingOptions
+from sqlminer.options import ReadingOptions, flag
 from sqlminer.reading.cells import are_bracketed_lists, are_lists, are_marks, are_unique, item_separator
 from sqlminer.reading.columns import (
     CUSTOMER,
+    DATE,
     ITEMS,
     NUMBERED_ITEM,
-    customer_column,
+    TIME,
     key_candidates,
     matching,
+    named_column,
     require,
     require_scalar,
 )
@@ -30,10 +33,12 @@ def detect(source: Preview, options: ReadingOptions, reserved: Collection[str] =
     """The `reserved` columns serve other options, and hold no items."""
     if source.has_spaced_items:
         options = replace(options, item_separator=" ")
-    for name in customer_column(options):
-        column = require(source, name, "--customer")
-        require_scalar(source, [column], "--customer")
-        options, reserved = replace(options, customer=column), [*reserved, column]
+    for option in ("customer", "time"):
+        for name in named_column(getattr(options, option)):
+            column = require(source, name, flag(option))
+            require_scalar(source, [column], flag(option))
+            spelled: dict[str, Any] = {option: column}
+            options, reserved = replace(options, **spelled), [*reserved, column]
     layout = _evident_layout(source, options) or _layout_of_rows(source, options)
     if layout != "transaction":
         return detect_items(source, options, layout, reserved)
@@ -45,7 +50,8 @@ def detect(source: Preview, options: ReadingOptions, reserved: Collection[str] =
     require_scalar(source, basket, "--basket")
     require_scalar(source, item, "--item")
     plan = Plan(replace(options, layout=layout, basket=basket, item=item), OrderLines(basket, item))
-    return plan if options.customer else _with_customer(source, plan)
+    plan = plan if options.customer else _with_customer(source, plan)
+    return plan if options.time else _with_time(source, plan)
 
 
 def given_layout(options: ReadingOptions) -> str | None:
@@ -94,7 +100,7 @@ def _layout_of_rows(source: Preview, options: ReadingOptions) -> str:
     others = (
         item
         if options.item
-        else [name for name in source.columns if name not in (*basket, *customer_column(options))]
+        else [name for name in source.columns if name not in (*basket, *named_column(options.customer))]
     )
     if not source.has_header or any(source.kind(name) == "list" for name in others):
         return "list"
@@ -127,6 +133,15 @@ def _with_customer(source: Preview, plan: Plan) -> Plan:
     return replace(
         plan, options=replace(plan.options, customer=names[0]), notes=(f"The customer is {names[0]}.",)
     )
+
+
+def _with_time(source: Preview, plan: Plan) -> Plan:
+    """The only column that is named like the time of the order, and could hold one."""
+    columns = [name for name in source.columns if source.kind(name) in ("date", "text")]
+    names = matching(DATE, columns) or matching(TIME, columns)
+    if len(names) != 1 or names[0] in plan.layout.items:
+        return plan
+    return replace(plan, options=replace(plan.options, time=names[0]))
 
 
 def _key(source: Preview, option: str, given: Sequence[str], candidates: list[str]) -> tuple[str, ...]:

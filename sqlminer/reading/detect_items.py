@@ -25,8 +25,8 @@ from sqlminer.reading.columns import (
     NUMBERED_ITEM,
     ROW_ID,
     UNNAMED,
-    customer_column,
     matching,
+    named_column,
     require,
     require_scalar,
 )
@@ -59,7 +59,7 @@ class _Detector:
         self.given_basket = tuple(require(source, name, "--basket") for name in options.basket)
         require_scalar(source, self.given_basket, "--basket")
         self.given_items = tuple(require(source, name, "--item") for name in options.item)
-        if set(customer_column(options)) & set(self.given_items):
+        if set(named_column(options.customer)) & set(self.given_items):
             raise InputError(
                 f"--customer and --item both name {options.customer}. Give two different columns."
             )
@@ -101,7 +101,7 @@ class _Detector:
 
     def onehot(self) -> OneHot:
         source, cells, basket = self.source, self.cells, self.given_basket
-        customer = customer_column(self.options)
+        customer = named_column(self.options.customer)
         first = next((name for name in source.columns if name not in customer), "")
         if not basket and first and first not in (*self.given_items, *self.reserved):
             # The ids 0 and 1 look like marks, and a column named "ticket" may be an item.

@@ -9,7 +9,7 @@ from sqlminer.names import listing, quote, suggestion
 from sqlminer.options import ReadingOptions, flag
 from sqlminer.reading.columns import QUANTITY, find, matching, property_options, require
 from sqlminer.reading.context import Reading
-from sqlminer.reading.formats import Format, measure_formats
+from sqlminer.reading.formats import Format, Holds, measure_formats
 from sqlminer.reading.planning import OtherColumns
 from sqlminer.reading.source import NESTED, NUMBERS, Source, kind_of
 
@@ -72,6 +72,23 @@ class LineOptions:
         else:
             found["quantity"] = quote(quantity)
         return found, _check(reading, source, "quantity", found["quantity"], used) == "float"
+
+
+def time_sql(reading: Reading, source: Source, name: str) -> str:
+    """Reads the column as timestamps. Empty if it holds none, and was only recognised by its name."""
+    found = Format(Holds.TEXT, problem=f"It is a {source.columns[name]}.")
+    if source.kind(name) == "date":
+        found = Format(Holds.DATES, quote(name))
+    elif source.kind(name) == "text" and reading.session.reaches_files:
+        found = measure_formats(reading, source, [name])[name]
+    if found.holds is Holds.DATES:
+        return f"CAST({found.sql} AS TIMESTAMP)"
+    if reading.options.time:
+        raise InputError(
+            f"--time needs dates or timestamps, and {name} cannot be read as such. {found.problem} "
+            "Convert it with --query, or name another column."
+        )
+    return ""
 
 
 def _check(

@@ -10,7 +10,7 @@ from sqlminer.steps.relations import Relation, Table
 @dataclass(frozen=True)
 class Lines:
     relation: Relation
-    """`basket, item`, with `segment`, `value` and `customer` where those apply: the lines that count.
+    """`basket, item`, with `segment`, `value`, `customer` and `time` where those apply: the lines that count.
 
     `basket` is never NULL. A NULL `item` only keeps its basket in N. Lines may repeat.
     """
@@ -22,6 +22,9 @@ class Lines:
     """`item, label`, at most one row per item."""
     related: Table | None = None
     """`item, other`: under --group, the pairs of names that one article bears. No itemset holds both."""
+    shelves: Relation | None = None
+    """`item, label, shelf, is_listed`: the articles of the source and the catalog, less the excluded ones."""
+    has_times: bool = False
     notes: list[str] = field(default_factory=list)
     """What was recognised, for the summary."""
     warnings: list[str] = field(default_factory=list)

@@ -9,7 +9,7 @@ from sqlminer.options import flag
 from sqlminer.reading.articles import describe_articles, source_properties
 from sqlminer.reading.catalog import join_catalog
 from sqlminer.reading.context import Reading
-from sqlminer.reading.line_options import LineOptions
+from sqlminer.reading.line_options import LineOptions, time_sql
 from sqlminer.reading.lines import Lines
 from sqlminer.reading.source import Source
 from sqlminer.reading.transactions import Transactions
@@ -28,7 +28,9 @@ def order_lines(
         source, catalog = join_catalog(reading, given, catalog_source, in_expressions)
     sql, is_float = line_options.sql(reading, source)
     ignored_quantity = line_options.ignored_quantity(given.source)
+    time = "".join(time_sql(reading, source, name) for name in given.plan.time(reading.options))
     session = reading.session.with_context(
+        time=time,
         filters=filters,
         has_value=bool(options.value),
         customer=source.kinds(given.plan.customer),
@@ -54,6 +56,8 @@ def order_lines(
         plan=given.plan,
         labels=articles.labels,
         related=articles.related,
+        shelves=articles.shelves,
+        has_times=bool(time),
         notes=reading.notes,
         warnings=reading.warnings,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sqlminer.options import ReadingOptions
-from sqlminer.reading.columns import customer_column, find
+from sqlminer.reading.columns import find, named_column
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,11 @@ class Plan:
     @property
     def customer(self) -> list[str]:
         """The customer's column, if there is one."""
-        return customer_column(self.options)
+        return named_column(self.options.customer)
+
+    def time(self, given: ReadingOptions) -> list[str]:
+        """The column of times to read. A recognised one matters only to customers' purchases."""
+        return named_column(self.options.time) if given.time or self.customer else []
 
     def carried_over(
         self, columns: Collection[str], keep_filters: bool, catalog_columns: Collection[str] = ()
@@ -72,6 +76,7 @@ class Plan:
             "layout": options.layout == "attributes",  # the only one that is never recognised
             "basket": all(find(name, columns) for name in options.basket),
             "item": all(find(name, columns) for name in options.item),
+            "customer": all(find(name, columns) for name in self.customer),
             "quantity": options.quantity and find(options.quantity, columns),
             "label": options.label and find(options.label, [*columns, *catalog_columns]),
         }

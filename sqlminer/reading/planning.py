@@ -31,7 +31,8 @@ def make_plan(reading: Reading, source: Source, others: OtherColumns) -> tuple[S
     plan = detect(source, options, others.reserved)
     if isinstance(plan.layout, OrderLines):
         basket, item = plan.layout.basket, plan.layout.items
-        source = store(reading, source, [*basket, *item, *plan.customer, *others.required, *others.optional])
+        kept = [*basket, *item, *plan.customer, *plan.time(options), *others.required, *others.optional]
+        source = store(reading, source, kept)
         if not options.layout and len(item) == 1 and source.kind(item[0]) == "text":
             source = with_first_rows(reading, source, [*basket, *item])
             repeated = "reading/measure:repeated_id"

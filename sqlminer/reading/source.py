@@ -16,6 +16,7 @@ _KINDS = {
     "decimal": "DECIMAL",
     "float": "DOUBLE|FLOAT|REAL",
     "boolean": "BOOLEAN",
+    "date": "DATE|TIMESTAMP",
     "nested": "STRUCT|MAP|UNION|TUPLE|VARIANT",
 }
 

@@ -42,7 +42,7 @@ def _unpivot(reading: Reading, source: Source, plan: Plan, others: OtherColumns)
     layout = plan.layout
     number, first, cells = unused("basket", source.columns), next(iter(source.columns)), set(layout.items)
     optional = [name for name in others.optional if name not in cells]
-    kept = [*layout.basket, *plan.customer, *others.required, *optional]
+    kept = [*layout.basket, *plan.customer, *plan.time(reading.options), *others.required, *optional]
     keep_blank_rows = isinstance(layout, OneHot) and layout.keeps_blank_rows
     # Item cells are cleaned later, since most of them are empty or say no.
     rows = store(reading, source, [first, *kept, *layout.items], number, cells - set(kept), keep_blank_rows)

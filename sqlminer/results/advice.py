@@ -2,7 +2,7 @@
 
 from sqlminer.names import listing
 from sqlminer.options import MiningOptions, Options, flag
-from sqlminer.reading.columns import customer_column
+from sqlminer.reading.columns import named_column
 
 _FEW_BASKETS = 500
 
@@ -36,7 +36,7 @@ def why_no_findings(all_options: Options, baskets: int) -> str:
     cause = (
         "Nothing stands out: no items sell together more than chance and the sizes of the baskets explain."
     )
-    if customer := customer_column(all_options.reading):
+    if customer := named_column(all_options.reading.customer):
         cause += f" Each {customer[0]} counts once, and five are needed; --customer none counts every basket."
     if baskets < _FEW_BASKETS:
         return f"{cause} So few baskets can show only a very strong pattern."

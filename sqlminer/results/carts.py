@@ -11,20 +11,24 @@ from sqlminer.results.stored import Stored
 from sqlminer.steps.relations import Relation, Table
 
 
-def cart_lines(stored: Stored, names: Sequence[str]) -> tuple[Relation, list[str]]:
-    """The cart's lines, and warnings."""
+def cart_lines(
+    stored: Stored, known: Relation, names: Sequence[str], customer: str | None
+) -> tuple[Relation, list[str]]:
+    """The cart's lines, and warnings. `known` has the items that may be named."""
     session, mined, warnings = stored.session, stored.options.reading, []
-    named, unknown = find_items(session, stored.table("items"), names)
+    named, unknown = find_items(session, known, names or [""])
+    if not names:
+        unknown = []
     # After a roll-up, names that were found are groups already.
-    if mined.group or (mined.roll_up and unknown):
+    elif mined.group or (mined.roll_up and unknown):
         try:
             named, unknown = _with_groups(stored, names, named)
         except InputError as error:
             warnings.append(f"The articles' groups were not added; name them in the cart. {error}")
     if unknown:
-        advice = similar_items(session, stored.table("items"), unknown[0])
+        advice = similar_items(session, known, unknown[0])
         warnings.append(f"No mined basket holds {listing(unknown)}; left out of the cart. {advice}")
-    return session.subquery("commands/recommend:one_cart", named=named), warnings
+    return session.table("commands/recommend:one_cart", [customer], named=named), warnings
 
 
 def _with_groups(stored: Stored, names: Sequence[str], named: Table) -> tuple[Table, list[str]]:
@@ -41,6 +45,7 @@ def _with_groups(stored: Stored, names: Sequence[str], named: Table) -> tuple[Ta
         catalog=mined.catalog,
         roll_up=mined.roll_up,
         group=mined.group,
+        shelf="none",
     )
     lines = read_lines(session, options, stored.schema).relation
     found = session.table(

@@ -1,39 +1,27 @@
-"""Recounts the stored rules on other data, and tries their recommendations there."""
+"""Recounts the stored rules on other data, or on the latest baskets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from datetime import datetime
 from fractions import Fraction
 from math import ceil
 
 from sqlminer.errors import InputError
-from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, gather, part_of
+from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, gather
 from sqlminer.mining.recount import recount
 from sqlminer.mining.thresholds import Threshold, simplified
 from sqlminer.reading import Lines
-from sqlminer.results.offers import mixed_keys, rank_offers
+from sqlminer.results.offers import mixed_keys
 from sqlminer.results.stored import Stored
+from sqlminer.session import Session
 from sqlminer.steps.relations import Table
 
-OFFERS = 5
-_MOST_TRIALS = 50_000
-
-
-@dataclass(frozen=True)
-class HitRates:
-    """One item of each basket is hidden, and five are offered for the rest."""
-
-    trials: int
-    served: int
-    """The trials in which the rules had an offer at all."""
-    hit_rate: float | None
-    best_seller_hit_rate: float | None
-    served_hit_rate: float | None
-    served_best_seller_hit_rate: float | None
+_LATEST_PERCENT = 15
 
 
 def recount_rules(stored: Stored, lines: Lines) -> tuple[Table, int]:
     """The rows of the table `evaluation`, and the number of baskets."""
     session, itemsets, options = stored.session, stored.table("itemsets"), stored.options.mining
-    as_text = mixed_keys(stored, lines.relation)
+    as_text = mixed_keys(session, lines.relation, stored.table("items"))
     with session.engine.joins_as_written():
         coded = encode(session, lines)
         baskets = gather(session, coded)
@@ -96,28 +84,20 @@ def _threshold(stored: Stored) -> Threshold:
     return Threshold(1, min(Fraction(run["min_count"], max(run["baskets"], 1)), Fraction(1)))
 
 
-def hit_rates(stored: Stored, lines: Lines, baskets: int) -> HitRates:
-    session = stored.session
-    some = part_of(session, lines.relation, 0, ceil(baskets / _MOST_TRIALS))
-    trials = session.table("commands/evaluate:trials", lines=some)
-    offers = rank_offers(stored, session.subquery("commands/evaluate:carts", trials=trials), OFFERS)
-    found = session.row(
-        "commands/evaluate:hits",
-        trials=trials,
-        ranking=offers.ranked,
-        items=stored.table("items"),
-        offers=OFFERS,
-        as_text=mixed_keys(stored, lines.relation),
-    )
+def split_by_time(session: Session, lines: Lines) -> tuple[Lines, Lines, datetime]:
+    """The earlier baskets, the latest ones, and the time between them."""
+    cut = session.table("commands/evaluate:cut", lines=lines.relation, percent=_LATEST_PERCENT)
+    later = session.table("commands/evaluate:later_baskets", lines=lines.relation, cut=cut)
+    if not later.rows:
+        raise InputError(
+            f"The times in {lines.source} set no latest baskets apart. Check --time, or name other data with "
+            "--source or --where."
+        )
 
-    def rate(hits: str, among: str) -> float | None:
-        return found[hits] / found[among] if found[among] else None
+    def one_side(is_later: bool) -> Lines:
+        rows = session.table(
+            "commands/evaluate:one_side", lines=lines.relation, later=later, is_later=is_later
+        )
+        return replace(lines, relation=rows)
 
-    return HitRates(
-        trials=found["trials"],
-        served=found["served"],
-        hit_rate=rate("hits", "trials"),
-        best_seller_hit_rate=rate("best_seller_hits", "trials"),
-        served_hit_rate=rate("hits", "served"),
-        served_best_seller_hit_rate=rate("served_best_seller_hits", "served"),
-    )
+    return one_side(False), one_side(True), session.read(cut)[0]["time"]

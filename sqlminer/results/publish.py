@@ -29,20 +29,18 @@ def result_tables(
     session: Session, options: Options, lines: Lines, mined: Mined, started: float
 ) -> list[ResultTable]:
     extras = Extras.of(options.reading)
-    queries = _stored_tables(session, options, lines, mined)
+    queries = stored_tables(session, lines, mined)
     queries["audit"] = select_all(lines.audit)
     queries["run"] = select_all(_run_row(session, options, lines, mined, started))
-    for name, step in VIEWS.items():
+    for name, reads in VIEWS.items():
+        tables = {table: session.engine.table_in_view(options.output.into, table) for table in reads}
         queries[name] = session.query(
-            step,
-            stored_rules=session.engine.table_in_view(options.output.into, "stored_rules"),
-            stored_findings=session.engine.table_in_view(options.output.into, "stored_findings"),
-            offers_per_item=options.output.cross_sell,
+            f"results/views:{name}", offers_per_item=options.output.cross_sell, **tables
         )
-    return [described(name, queries[name], extras) for name in names_written(extras)]
+    return [described(name, queries[name], extras) for name in names_written(extras) if name in queries]
 
 
-def _stored_tables(session: Session, options: Options, lines: Lines, mined: Mined) -> dict[str, Query]:
+def stored_tables(session: Session, lines: Lines, mined: Mined) -> dict[str, Query]:
     lattice, segment_names = mined.lattice, mined.coded.segment_names
     min_counts = lattice.min_counts.table
     numbered = session.table(
@@ -62,7 +60,19 @@ def _stored_tables(session: Session, options: Options, lines: Lines, mined: Mine
     labelled = session.subquery("items:labelled", counts=mined.totals.item_counts, labels=lines.labels)
     itemsets = {"numbered": numbered, "revenue": mined.revenue, "segment_names": segment_names}
     segments = {"min_counts": min_counts, "segment_names": segment_names}
-    return {
+    partners = mined.partners
+    return ({"stored_purchases": select_all(mined.purchases)} if mined.purchases else {}) | {
+        "stored_articles": session.query(
+            "offers/model:articles",
+            sold=partners.sold,
+            partners=partners.table,
+            reach=partners.reach,
+            has_fallback=partners.has_fallback,
+            shelves=lines.shelves if partners.has_fallback else None,
+            highest_code=mined.coded.highest_code,
+            segment_names=segment_names,
+        ),
+        "stored_partners": session.query("offers/model:stored_partners", partners=partners.table),
         "stored_rules": session.query(
             "results/tables:stored_rules",
             rules=mined.tested_rules,
@@ -103,6 +113,8 @@ def _run_row(session: Session, options: Options, lines: Lines, mined: Mined, sta
         "approximate": ("BOOLEAN", options.mining.sample is not None),
         "max_length": ("BIGINT", mined.lattice.min_counts.max_length),
         "findings": ("BIGINT", mined.findings.table.rows),
+        "offer_power": ("DOUBLE", float(mined.partners.setting.power)),
+        "offer_discount": ("DOUBLE", float(mined.partners.setting.discount)),
     }
     types = {name: type_name for name, (type_name, _) in columns.items()}
     return session.table_of(types, [[value for _, value in columns.values()]])

@@ -8,13 +8,13 @@ from sqlminer.options import ReadingOptions
 from sqlminer.steps.relations import Query
 
 FORMAT_VERSION = 2
-# Each view with its step. The last reads `stored_findings`, and the others `stored_rules`.
+# Each view, with the tables that it reads.
 VIEWS = {
-    "rules": "results/views:rules",
-    "rule_measures": "results/views:rule_measures",
-    "rule_items": "results/views:rule_items",
-    "cross_sell": "results/views:cross_sell",
-    "findings": "results/views:findings",
+    "rules": ("stored_rules",),
+    "rule_measures": ("stored_rules",),
+    "rule_items": ("stored_rules",),
+    "cross_sell": ("stored_rules", "stored_articles", "stored_partners"),
+    "findings": ("stored_findings",),
 }
 
 
@@ -79,6 +79,10 @@ _SHARED = {
     "adjusted_p": "The chance of so many baskets, allowing for basket size, the whole search and customers",
     "customers": "The different customers behind those baskets",
     "surplus_value": "The money in the baskets beyond those expected",
+    "label": "The display name",
+    "code": "The article's number in stored_articles",
+    "score": "Higher for a likelier purchase",
+    "reason": "together, group or best seller; for a customer also bought before",
 }
 
 TABLES = {
@@ -155,13 +159,36 @@ TABLES = {
     ),
     "items": Description(
         "every item seen, frequent or not",
-        "segment item support",
-        {"label": "The display name", "count": "Baskets that hold the item"},
+        "segment item label support",
+        {"count": "Baskets that hold the item"},
+    ),
+    "stored_articles": Description(
+        "the articles behind the offers; query cross_sell instead",
+        "segment code item label",
+        {
+            "count": "Baskets that hold the article; 0 if only the catalog lists it",
+            "share": "count divided by the number of baskets",
+            "partners": "Its rows in stored_partners",
+            "reach": "How strongly all other articles together point to it",
+            "sales_rank": "Its place among the best sellers; NULL if it never fills a list",
+            "shelf": "A number for its value of --shelf",
+            "shelf_rank": "Its place among the best sellers of that shelf",
+        },
+    ),
+    "stored_partners": Description(
+        "what each article sells with; query cross_sell instead",
+        "code rank count score",
+        {"partner": "The other article's code"},
+    ),
+    "stored_purchases": Description(
+        "what each customer buys most, for sqlminer recommend",
+        "segment code score",
+        {"customer": "The customer's id, as text"},
     ),
     "cross_sell": Description(
         "the best items to offer with each item",
-        "segment item rank rule_id confidence lift rule",
-        {"recommended": "The item to offer"},
+        "segment item rank rule_id confidence lift rule label score reason",
+        {"recommended": "The item to offer", "recommended_label": "Its display name"},
     ),
     "segments": Description("one row per value of --by", "segment baskets min_count max_length", {}),
     "levels": Description(
@@ -195,6 +222,8 @@ TABLES = {
             "itemsets": "The number of itemsets",
             "rules": "The number of rules",
             "findings": "The number of findings",
+            "offer_power": "The power to which the scores of a cart's items are raised and added",
+            "offer_discount": "How far an article that goes with everything is marked down for a cart",
             "strategy": "How the passes were arranged",
             "passes": "Rounds over the baskets",
             "approximate": "True for a preview: all counts are those of the sample",
@@ -202,8 +231,13 @@ TABLES = {
     ),
     "recommendations": Description(
         "items to offer for each cart, from sqlminer recommend",
-        "segment rank rule_id confidence lift",
-        {"basket": "The cart's id", "item": "The item to offer"},
+        "segment rank rule_id confidence lift score reason label",
+        {
+            "basket": "The cart's id",
+            "item": "The item to offer",
+            "because": "The cart's item that counts most",
+            "because_label": "Its display name",
+        },
     ),
     "evaluation": Description(
         "the rules recounted on other data, from sqlminer evaluate",

@@ -12,7 +12,7 @@ from sqlminer.names import listing, suggestion
 from sqlminer.options import Options
 from sqlminer.reading import Plan
 from sqlminer.results.advice import why_no_findings
-from sqlminer.results.schema import FORMAT_VERSION, VIEWS, Extras, described
+from sqlminer.results.schema import FORMAT_VERSION, Extras, described
 from sqlminer.session import Row, Session
 from sqlminer.steps.relations import Relation, Table, select_all
 
@@ -84,14 +84,11 @@ class Stored:
         """`baskets, min_count` of each segment, or of the whole run."""
         return self.table("segments" if self.extras.segmented else "run", segment)
 
-    def view_on(self, session: Session, name: str, rows: Relation) -> Relation:
-        """One of the VIEWS, on other rows than those of the table that it reads."""
+    def view_on(self, session: Session, name: str, **tables: Relation) -> Relation:
+        """One of the VIEWS, on other rows than those of the tables that it reads."""
+        per_item = self.options.output.cross_sell
         return session.subquery(
-            VIEWS[name],
-            stored_rules=rows,
-            stored_findings=rows,
-            offers_per_item=self.options.output.cross_sell,
-            **vars(self.extras),
+            f"results/views:{name}", offers_per_item=per_item, **tables, **vars(self.extras)
         )
 
     def find_segment(self, name: str | None, is_required: bool = False) -> Table | None:

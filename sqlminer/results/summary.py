@@ -33,6 +33,10 @@ class Summary:
     findings: int
     itemsets: int
     rules: int
+    items: int
+    items_with_partners: int
+    has_fallback: bool
+    """The other items have offers too."""
     seconds: float
     strategy: str
     passes: float
@@ -64,6 +68,9 @@ def summarise(session: Session, options: Options, lines: Lines, mined: Mined, se
         findings=mined.findings.table.rows,
         itemsets=mined.itemsets.rows,
         rules=mined.rules.rows,
+        items=mined.totals.item_counts.rows,
+        items_with_partners=session.row("offers/model:covered", partners=mined.partners.table)["items"],
+        has_fallback=mined.partners.has_fallback,
         seconds=round(seconds, 3),
         strategy=mining.strategy or "apriori",
         passes=mined.passes,
@@ -108,7 +115,7 @@ def _warnings(session: Session, options: Options, lines: Lines, mined: Mined) ->
     if charges := [row["label"] for row in session.rows("items:charges", items=items)]:
         yield (
             f"These look like charges and not purchases: {listing(charges)}. Findings with them come last; "
-            "--exclude drops them from the rules and offers too."
+            "--exclude drops them from the rules too."
         )
     if mined.buyers and mined.buyers.placeholder:
         yield (

@@ -102,7 +102,7 @@ class _Format1(Tested):
 
     @property
     def findings(self) -> Relation:
-        return self._stored.view_on(self._session, "findings", self.stored_findings)
+        return self._stored.view_on(self._session, "findings", stored_findings=self.stored_findings)
 
     @cached_property
     def rule_measures(self) -> Relation:
@@ -117,4 +117,4 @@ class _Format1(Tested):
         upgraded = session.table(
             "results/format_1:stored_rules", stored_rules=stored_rules, rules=rules, tested=tested
         )
-        return self._stored.view_on(session, "rule_measures", upgraded)
+        return self._stored.view_on(session, "rule_measures", stored_rules=upgraded)

@@ -1,5 +1,6 @@
 {# LEVEL 2, counted from each basket's list of items and not by a self-join of the lines. #}
 {% from "macros" import code_set, holds %}
+{% from "offers/macros" import basket_weight %}
 {% from "tuning" import in_parallel %}
 
 -- step: reduce
@@ -16,7 +17,7 @@ SELECT
     CAST(COALESCE(SUM(size * (size - 1)), 0) AS BIGINT) // 2 AS pairs,
     CAST(COALESCE(SUM(size * (size - 1)) FILTER (WHERE size > {{ long }}), 0) AS BIGINT) // 2 AS pairs_in_long_baskets,
     COUNT(*) FILTER (WHERE size > {{ long }}) AS long_baskets,
-    (SELECT MAX(id) FROM {{ frequent }} AS frequent) AS highest_code
+    (SELECT COALESCE(MAX(id), 0) FROM {{ frequent }} AS frequent) AS highest_code
 FROM (SELECT CAST(LEN(items) AS BIGINT) AS size FROM {{ baskets }} AS baskets) AS sizes
 
 -- step: longest
@@ -28,11 +29,16 @@ FROM (
 
 -- step: in_hash_table
 -- Reads the reduced baskets. Returns prefix, sibling, count of the frequent pairs{% if slices > 1 %}, slice {{ slice }} of {{ slices }}{% endif %}.
-SELECT prefix, sibling, COUNT(*) AS count
+{% set weight = "weight, " if least_weight else "" %}
+{% if least_weight %}
+-- Each has the `weight` of its baskets too, and enough of that makes up for too few baskets.
+-- The weights are whole numbers. As floats they add up as exactly, and faster.
+{% endif %}
+SELECT prefix, sibling, {{ "CAST(SUM(weight) AS BIGINT) AS weight, " if least_weight else "" }}COUNT(*) AS count
 FROM (
-    SELECT prefix, UNNEST(items) AS sibling
+    SELECT prefix, {{ weight }}UNNEST(items) AS sibling
     FROM (
-        SELECT UNNEST(items) AS prefix, items
+        SELECT UNNEST(items) AS prefix, {{ "CAST(" ~ basket_weight("items") ~ " AS DOUBLE) AS " ~ weight if least_weight else "" }}items
         FROM {{ in_parallel(baskets) if slices == 1 else baskets }} AS baskets
         WHERE LEN(items) >= 2{{ " AND LEN(items) <= " ~ longest if longest else "" }}
     ) AS lines
@@ -42,7 +48,7 @@ FROM (
 ) AS pairs
 WHERE sibling < prefix
 GROUP BY prefix, sibling
-HAVING COUNT(*) >= {{ min_count }}
+HAVING COUNT(*) >= {{ min_count }}{{ " OR SUM(weight) >= " ~ least_weight if least_weight else "" }}
 
 -- step: in_array
 -- Reads the reduced baskets of few frequent items. Returns prefix, sibling, count of the frequent pairs.
@@ -88,8 +94,9 @@ WITH long_lines AS MATERIALIZED (
     ) AS long_baskets
 )
 
-SELECT pairs.prefix, pairs.sibling, pairs.count + COUNT(with_sibling.code) AS count
+{% set weight = "pairs.weight, " if least_weight else "" %}
+SELECT pairs.prefix, pairs.sibling, {{ weight }}pairs.count + COUNT(with_sibling.code) AS count
 FROM {{ pairs }} AS pairs
 LEFT JOIN long_lines AS with_prefix ON pairs.prefix = with_prefix.code
 LEFT JOIN long_lines AS with_sibling ON pairs.sibling = with_sibling.code AND with_prefix.basket_no = with_sibling.basket_no
-GROUP BY pairs.prefix, pairs.sibling, pairs.count
+GROUP BY pairs.prefix, pairs.sibling, {{ weight }}pairs.count

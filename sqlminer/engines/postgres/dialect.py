@@ -29,6 +29,7 @@ class PostgresTranslator(Translator):
             "length": "CARDINALITY({0})",
             "lgamma": f"(SELECT {LOG_GAMMA} FROM (SELECT CAST({{0}} AS FLOAT8) AS x OFFSET 0) AS argument)",
             "list_position": "ARRAY_POSITION({0}, {1})",
+            "list_sum": "(SELECT CAST(SUM(one) AS BIGINT) FROM UNNEST({0}) AS one)",
             "round": "CAST(ROUND(CAST({0} AS NUMERIC), {1}) AS FLOAT8)",
             "split": "STRING_TO_ARRAY({0}, {1})",
         }

@@ -29,6 +29,7 @@ class SparkTranslator(Translator):
             "length": "ARRAY_SIZE({0})",
             "lgamma": f"TRANSFORM(ARRAY(CAST({{0}} AS DOUBLE)), x -> {LOG_GAMMA})[0]",
             "list_reduce": "AGGREGATE({0}, {2}, {1})",
+            "list_sum": "AGGREGATE({0}, 0L, (total, one) -> total + one)",
         }
     )
 
