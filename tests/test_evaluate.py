@@ -56,14 +56,37 @@ def test_rose_fell_held_and_gone():
     assert not connection.sql("FROM duckdb_tables() WHERE table_name = 'evaluation'").fetchall()
 
 
-def test_hit_rate_beside_the_best_sellers():
-    connection = store(duckdb.connect(), [*"abcdef" * 50, *["xy"] * 10])
+def test_hit_rates_beside_the_best_sellers_and_cosine():
+    connection = store(duckdb.connect(), [*"abcdefghijkl" * 50, *["xy"] * 10])
     store(connection, ["xy"] * 6 + ["ab"] * 3 + ["pq", "a"], "later")
-    sqlminer.mine(connection, min_count=5)
+    sqlminer.mine(connection, source="transactions", min_count=5)
     rates = sqlminer.evaluate(connection, "later").recommendations
-    assert (rates.trials, rates.served) == (10, 6)
-    assert (rates.hit_rate, rates.best_seller_hit_rate) == (0.6, 0.3)
-    assert (rates.served_hit_rate, rates.served_best_seller_hit_rate) == (1, 0)
+    assert (rates.trials, rates.served, rates.hit_rate, rates.best_seller_hit_rate) == (10, 6, 0.6, 0.3)
+    assert [(row["method"], row["article"], row["slow_seller"]) for row in rates.methods] == [
+        ("sqlminer", 0.6, 6 / 7),
+        ("best sellers", 0.3, 0),
+        ("cosine", 0.9, 6 / 7),
+    ]
+    assert rates.methods[0]["coverage"] in (1 / 14, 2 / 14)
+    connection.execute("DELETE FROM transactions WHERE basket_id = 0")
+    changed = sqlminer.evaluate(connection, "later")
+    assert (len(changed.recommendations.methods), "cosine is left out" in changed.notes[0]) == (2, True)
+
+
+def test_the_latest_baskets_are_held_out_of_the_offers():
+    """x and y sell together only in the last days, so offers that have not seen those cannot know it."""
+    connection = store(duckdb.connect(), [*["ab"] * 85, *["ab"] * 5, *["xy"] * 10], "lines")
+    connection.execute(
+        "CREATE TABLE transactions AS SELECT *, DATE '2026-01-01' + basket_id::INT AS day FROM lines"
+    )
+    before = sqlminer.mine(connection).table("cross_sell").order("ALL").fetchall()
+    found = sqlminer.evaluate(connection)
+    assert (found.baskets, found.recommendations.hit_rate) == (15, 5 / 15)
+    assert "after 2026-03-26, by day" in found.notes[0]
+    assert connection.sql("FROM mining.cross_sell ORDER BY ALL").fetchall() == before
+    sqlminer.mine(connection, source="lines")
+    with pytest.raises(sqlminer.InputError, match="--time"):
+        sqlminer.evaluate(connection)
 
 
 def test_segments_are_matched_and_missing_ones_are_untested():
@@ -81,7 +104,7 @@ def test_other_data_needs_only_the_keys(shop):
 def test_evaluate_from_the_command_line(shop):
     cli("run", "--db", shop, "--label", "name", "--where", "day < '2026-05-01'")
     assert "best sellers" in cli("evaluate", "--db", shop, "--where", "day >= '2026-05-01'").stdout
-    assert "--source" in cli("evaluate", "--db", shop, code=2).stderr
+    assert "Held out: the baskets after 2026-04" in cli("evaluate", "--db", shop).stdout
 
 
 def test_the_baskets_behind_a_rule(shop):

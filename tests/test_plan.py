@@ -85,8 +85,8 @@ def test_the_stored_options_give_the_same_plan(tmp_path, form):
 
 def test_what_carries_over_to_other_data():
     always = {"catalog": "articles", "by": "store", "exclude": ("Freight",)}
-    columns = {"basket": ("order",), "item": ("sku",), "quantity": "qty", "label": "name"}
-    of_the_file = {"source": "a.csv", "layout": "transaction", "separator": ";", "customer": "qty"}
+    columns = {"basket": ("order",), "item": ("sku",), "quantity": "qty", "label": "name", "customer": "qty"}
+    of_the_file = {"source": "a.csv", "layout": "transaction", "separator": ";", "time": "qty"}
     plan = Plan(ReadingOptions(**always, **columns, **of_the_file, where="qty > 0"))
     assert plan.carried_over(["ORDER", "sku", "qty", "name"], False) == always | columns
     assert plan.carried_over(["cart", "item"], True) == always | {"where": "qty > 0"}

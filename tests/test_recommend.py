@@ -1,6 +1,5 @@
 import json
 import random
-from collections import defaultdict
 
 import duckdb
 import pytest
@@ -9,16 +8,12 @@ from support import cli, random_baskets, shop_file, store
 import sqlminer
 
 
-def best_confidences(rules, cart):
-    best = defaultdict(float)
-    for antecedent, consequent, confidence in rules:
-        for item in set(consequent) - set(cart) if set(antecedent) <= set(cart) else ():
-            best[item] = max(best[item], confidence)
-    return best
+def offered_by(rules, cart):
+    return {item for left, right, _ in rules if set(left) <= set(cart) for item in right} - set(cart)
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_every_cart_gets_what_trying_every_rule_gives(seed):
+def test_under_a_confidence_a_cart_gets_what_trying_every_rule_gives(seed):
     rng = random.Random(seed)
     db = store(duckdb.connect(), random_baskets(seed, 80))
     # With a minimum lift, some items are left only in consequents of several.
@@ -28,19 +23,21 @@ def test_every_cart_gets_what_trying_every_rule_gives(seed):
         for row in result.rules.select("rule_id, antecedent, consequent, confidence").fetchall()
     }
     carts = [rng.choices("abcdefghiz", k=rng.randint(0, 8)) for _ in range(40)]
-    limit = [None, 2, 3][seed % 3]
-    summary = sqlminer.recommend_carts(store(db, carts, "carts"), "carts", limit=limit)
-    offers = db.sql("FROM mining.recommendations ORDER BY basket, rank").fetchall()
+    summary = sqlminer.recommend_carts(store(db, carts, "carts"), "carts", limit=None)
+    offers = db.sql(
+        "SELECT basket, rank, item, rule_id, confidence, because FROM mining.recommendations ORDER BY ALL"
+    ).fetchall()
     assert (summary.carts, summary.recommendations) == (40, len(offers))
     assert offers
     for number, cart in enumerate(carts):
-        best, ours = best_confidences(rules.values(), cart), [row for row in offers if row[0] == number]
-        assert [row[4] for row in ours] == sorted(best.values(), reverse=True)[:limit]
-        assert [row[1] for row in ours] == list(range(1, len({row[2] for row in ours}) + 1))
-        for _, _, item, rule_id, confidence, _ in ours:
-            assert best_confidences([rules[rule_id]], cart)[item] == confidence == best[item]
-    alone = sqlminer.recommend(db, carts[offers[0][0]], limit=limit)
-    assert [(o["item"], o["rule_id"]) for o in alone] == [o[2:4] for o in offers if o[0] == offers[0][0]]
+        ours = [row for row in offers if row[0] == number]
+        assert sorted(row[2] for row in ours) == sorted(offered_by(rules.values(), cart))
+        assert [row[1] for row in ours] == list(range(1, len(ours) + 1))
+        for _, _, item, rule_id, confidence, because in ours:
+            assert item in offered_by([rules[rule_id]], cart)
+            assert (confidence, because in rules[rule_id][0]) == (rules[rule_id][2], True)
+    alone = sqlminer.recommend(db, carts[offers[0][0]], limit=2)
+    assert [(o["item"], o["rule_id"]) for o in alone] == [o[2:4] for o in offers if o[0] == offers[0][0]][:2]
 
 
 def test_an_item_is_offered_once_and_an_unknown_one_is_a_warning(tmp_path):
@@ -147,7 +144,7 @@ def test_an_article_in_the_cart_brings_its_group(options, offered):
 def test_labels_name_items_and_other_carts_need_only_the_keys(shop, tmp_path):
     sqlminer.mine(shop, item="sku", label="name", value="quantity * price", where="price > 0", min_count=50)
     best = sqlminer.recommend(shop, ["Spaghetti", "Parmesan"])[0]
-    assert (best["label"], best["rule"]) == ("Pesto", "{Spaghetti, Parmesan} => {Pesto}")
+    assert (best["label"], best["rule"]) == ("Pesto", "{Parmesan} => {Pesto}")
     (carts := tmp_path / "carts.csv").write_text("cart,sku\nA,01001\n")
     first = sqlminer.recommend_carts(shop, carts).first[0]
     assert (first["basket"], first["label"]) == ("A", "Pesto")

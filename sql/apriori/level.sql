@@ -50,8 +50,8 @@ ANTI JOIN (
 ) AS related ON a.item = related.item AND b.item = related.other
 
 -- step: no_pairs
--- Returns prefix, sibling, count, weight, without any row.
-SELECT 0 AS prefix, 0 AS sibling, CAST(0 AS BIGINT) AS count, CAST(0 AS BIGINT) AS weight WHERE FALSE
+-- Returns prefix, sibling, count, without any row.
+SELECT 0 AS prefix, 0 AS sibling, CAST(0 AS BIGINT) AS count WHERE FALSE
 
 -- step: frequent
 -- Reads itemsets and the minimum counts. Returns those that meet their segment's count and length.

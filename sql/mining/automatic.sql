@@ -19,6 +19,10 @@ FROM (
 ) AS placed
 {%- endmacro %}
 
+-- step: no_pairs
+-- Returns prefix, sibling, weight, count, without any row.
+SELECT *, count AS weight FROM {{ no_pairs }} AS no_pairs
+
 -- step: common_pairs
 -- Reads all counted pairs. Returns those in at least {{ min_count }} baskets.
 SELECT prefix, sibling, count FROM {{ pairs }} AS pairs WHERE count >= {{ min_count }}

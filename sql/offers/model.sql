@@ -50,7 +50,12 @@ FROM (
         {% for side, wanted in sides %}
         SEMI JOIN {{ wanted }} AS {{ side }} ON pairs.{{ "code" if side == "antecedent" else "partner" }} = {{ side }}.id
         {% endfor %}
-        WHERE partner.is_offered AND {{ reaches("pairs.count", "item.count", confidence) }}
+        WHERE partner.is_offered AND pairs.code % {{ slices }} = {{ slice }}
+            {% if is_weighted %}
+            -- A partner with under a five-hundredth of an item's weight is no better than a best seller.
+            AND 500 * pairs.weight >= item.weight
+            {% endif %}
+            AND {{ reaches("pairs.count", "item.count", confidence) }}
             {% if min_lift %}
             AND {{ lifts("pairs.count", "item.count", "partner.count", "item.baskets", min_lift) }}
             {% endif %}
@@ -98,7 +103,7 @@ FROM (
     FROM {{ sold }} AS sold
     {% if shelves %}
     LEFT JOIN {{ shelves }} AS shelves ON sold.item = shelves.item
-    {% if not segmented %}
+    {% if not segment_names %}
     UNION ALL
     SELECT
         0, CAST({{ highest_code }} + ROW_NUMBER() OVER (ORDER BY shelves.item) AS INTEGER), shelves.item,

@@ -129,9 +129,9 @@ class Result(Answer):
             return
         if name in VIEWS:
             # Making a view again is quicker than copying its texts and measures.
-            for table in VIEWS[name]:
+            for table in VIEWS[name].reads:
                 self._copy(stored, table)
-            tables = {table: self._copies[table] for table in VIEWS[name]}
+            tables = {table: self._copies[table] for table in VIEWS[name].reads}
             self._copies[name] = stored.view_on(self._memory, name, **tables)
         else:
             self._copies[name] = stored.session.copy_to(self._memory, stored.table(name))

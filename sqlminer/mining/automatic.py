@@ -123,7 +123,9 @@ class AutomaticSearch:
     def _count_pairs(self, items: Table, min_count: int) -> Relation:
         session, search = self._session, self._search
         if search.max_length == 1:
-            counted = session.subquery("apriori/level:no_pairs")
+            counted = session.subquery(
+                "mining/automatic:no_pairs", no_pairs=session.subquery("apriori/level:no_pairs")
+            )
         elif self._weighs:
             self._counter.reduce(items)
             counted = count_pairs(session, self._baskets, items, min_count, LEAST_WEIGHT)

@@ -60,7 +60,7 @@ class _Found(NamedTuple):
     itemsets: Table
     rules: Table
     chance: Chance
-    pairs: Relation
+    pairs: Table
     """All that the offers may draw on."""
 
 

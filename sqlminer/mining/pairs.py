@@ -67,10 +67,12 @@ def _set_aside(session: Session, baskets: Table, cost: dict[str, int], min_count
 
 def _count_in_slices(session: Session, pairs: int, distinct_pairs: int, shared: dict[str, object]) -> Table:
     """Slices in one statement keep each thread's hash table small. Several statements bound the memory."""
-    per_statement = 1
+    statements, per_statement = slices_for(session, distinct_pairs * _BYTES_PER_PAIR), 1
     if session.engine.gains_from_parallel_slices and pairs >= _PAIRS_PER_SLICE:
-        per_statement = min(_MOST_PARALLEL_SLICES, 2 + distinct_pairs // _PAIRS_PER_SLICE)
-    slices = per_statement * slices_for(session, distinct_pairs * _BYTES_PER_PAIR)
+        # Each slice reads all baskets, so more statements get fewer slices each.
+        most = max(2, _MOST_PARALLEL_SLICES // statements)
+        per_statement = min(most, 2 + distinct_pairs // _PAIRS_PER_SLICE)
+    slices = per_statement * statements
     counts = [
         session.subquery("apriori/tuned/level_2:in_hash_table", slice=index, slices=slices, **shared)
         for index in range(slices)

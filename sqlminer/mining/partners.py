@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlminer.mining.baskets import Totals
+from sqlminer.mining.baskets import Totals, slices_for
 from sqlminer.mining.levels import Search
 from sqlminer.mining.rules import RuleFilter
 from sqlminer.reading import Lines
 from sqlminer.session import Session
-from sqlminer.steps.relations import Relation, Table
+from sqlminer.steps.relations import Relation, Table, union
 
 # A pair in too few baskets is kept if their weights add up to that of one basket of four items.
 LEAST_WEIGHT = 250_000
 _PARTNERS = 20
+# The search for the best few of each item cannot spill to disk.
+_BYTES_PER_PAIR = 600
 _PURCHASES, _HALF_LIFE_DAYS = 60, 90
 _LINES_TO_TRY, _LONGEST_TRIAL = 10_000, 50
 # Another setting must beat the usual one by this share of its hits and by this many, or it may be luck.
@@ -41,20 +43,13 @@ class Partners:
 
 
 def weighted_partners(
-    search: Search, lines: Lines, totals: Totals, baskets: Table, pairs: Relation, per_item: int
+    search: Search, lines: Lines, totals: Totals, baskets: Table, pairs: Table, per_item: int
 ) -> Partners:
     """For a run without any threshold: of all items, from pairs with a `weight`."""
     session = search.session
     sold = _sold(session, lines, totals, totals.item_counts, baskets)
-    table = session.table(
-        "offers/model:partners",
-        pairs=search.unrelated(pairs, sold),
-        sold=sold,
-        is_weighted=True,
-        sides=[],
-        confidence=(0, 1),
-        min_lift=None,
-        limit=max(per_item, _PARTNERS),
+    table = _best_partners(
+        search, pairs, sold, per_item, is_weighted=True, sides=[], confidence=(0, 1), min_lift=None
     )
     reach = session.table("offers/model:reach", partners=table)
     setting = _best_setting(search, baskets, sold, table, reach)
@@ -66,7 +61,7 @@ def partners_within(
     lines: Lines,
     totals: Totals,
     items: Table,
-    pairs: Relation,
+    pairs: Table,
     given: RuleFilter,
     per_item: int,
 ) -> Partners:
@@ -74,15 +69,15 @@ def partners_within(
     session = search.session
     counts = session.subquery("apriori/level:item_counts", items=items)
     sold = _sold(session, lines, totals, counts, baskets=None)
-    table = session.table(
-        "offers/model:partners",
-        pairs=search.unrelated(pairs, sold),
-        sold=sold,
+    table = _best_partners(
+        search,
+        pairs,
+        sold,
+        per_item,
         is_weighted=False,
         sides=[(constraint.side, constraint.counts) for constraint in given.constraints],
         confidence=given.confidence.as_integer_ratio(),
         min_lift=given.min_lift.as_integer_ratio() if given.min_lift else None,
-        limit=max(per_item, _PARTNERS),
     )
     reach = session.subquery("offers/model:reach", partners=table)
     return Partners(sold, table, reach, USUAL_SETTING, has_fallback=False)
@@ -108,6 +103,17 @@ def _sold(session: Session, lines: Lines, totals: Totals, counts: Relation, bask
         segments=totals.segments,
         baskets=baskets,
         related=lines.related,
+    )
+
+
+def _best_partners(search: Search, pairs: Table, sold: Table, per_item: int, **choice: object) -> Table:
+    session, slices = search.session, slices_for(search.session, pairs.rows * _BYTES_PER_PAIR)
+    shared = {"pairs": search.unrelated(pairs, sold), "sold": sold, "limit": max(per_item, _PARTNERS)}
+    return union(
+        [
+            session.table("offers/model:partners", slice=index, slices=slices, **shared, **choice)
+            for index in range(slices)
+        ]
     )
 
 

@@ -32,11 +32,9 @@ def result_tables(
     queries = stored_tables(session, lines, mined)
     queries["audit"] = select_all(lines.audit)
     queries["run"] = select_all(_run_row(session, options, lines, mined, started))
-    for name, reads in VIEWS.items():
-        tables = {table: session.engine.table_in_view(options.output.into, table) for table in reads}
-        queries[name] = session.query(
-            f"results/views:{name}", offers_per_item=options.output.cross_sell, **tables
-        )
+    for name, view in VIEWS.items():
+        tables = {table: session.engine.table_in_view(options.output.into, table) for table in view.reads}
+        queries[name] = session.query(view.step, offers_per_item=options.output.cross_sell, **tables)
     return [described(name, queries[name], extras) for name in names_written(extras) if name in queries]
 
 

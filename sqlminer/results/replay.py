@@ -32,7 +32,7 @@ class Replay:
     def __init__(self, session: Session, lines: Lines, options: Options) -> None:
         self._session, self._options = session, options
         # What the mining decides on. Money is left out: a sum of floats differs from one run to the next.
-        inputs = filter(None, (lines.relation, lines.labels, lines.related))
+        inputs = filter(None, (lines.relation, lines.labels, lines.related, lines.shelves))
         self._guards = [self._guard(relation) for relation in inputs]
         queries = [*self._guards, *(table.made_by for table in lineage(self._guards))]
         if any(external.is_private for query in queries for external in query.externals):

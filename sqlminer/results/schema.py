@@ -8,13 +8,19 @@ from sqlminer.options import ReadingOptions
 from sqlminer.steps.relations import Query
 
 FORMAT_VERSION = 2
-# Each view, with the tables that it reads.
+
+
+class View(NamedTuple):
+    step: str
+    reads: tuple[str, ...] = ("stored_rules",)
+
+
 VIEWS = {
-    "rules": ("stored_rules",),
-    "rule_measures": ("stored_rules",),
-    "rule_items": ("stored_rules",),
-    "cross_sell": ("stored_rules", "stored_articles", "stored_partners"),
-    "findings": ("stored_findings",),
+    "rules": View("results/views:rules"),
+    "rule_measures": View("results/views:rule_measures"),
+    "rule_items": View("results/views:rule_items"),
+    "cross_sell": View("results/views:cross_sell", ("stored_rules", "stored_articles", "stored_partners")),
+    "findings": View("results/views:findings", ("stored_findings",)),
 }
 
 

@@ -12,7 +12,7 @@ from sqlminer.names import listing, suggestion
 from sqlminer.options import Options
 from sqlminer.reading import Plan
 from sqlminer.results.advice import why_no_findings
-from sqlminer.results.schema import FORMAT_VERSION, Extras, described
+from sqlminer.results.schema import FORMAT_VERSION, VIEWS, Extras, described
 from sqlminer.session import Row, Session
 from sqlminer.steps.relations import Relation, Table, select_all
 
@@ -87,9 +87,7 @@ class Stored:
     def view_on(self, session: Session, name: str, **tables: Relation) -> Relation:
         """One of the VIEWS, on other rows than those of the tables that it reads."""
         per_item = self.options.output.cross_sell
-        return session.subquery(
-            f"results/views:{name}", offers_per_item=per_item, **tables, **vars(self.extras)
-        )
+        return session.subquery(VIEWS[name].step, offers_per_item=per_item, **tables, **vars(self.extras))
 
     def find_segment(self, name: str | None, is_required: bool = False) -> Table | None:
         """The segment of this name, as a table of one row. With `is_required`, results with --by need one."""

@@ -83,6 +83,20 @@ def test_findings_of_a_run_without_a_threshold(database, reference):
     assert {len(items) for (items,) in found.findings.select("items").fetchall()} == {2, 3, 4}
 
 
+def test_offers_of_a_run_without_a_threshold(database, reference):
+    query = "SELECT *, order_id % 300 AS customer_id FROM order_lines WHERE order_id % 9 = 0 AND name < 'S'"
+    found = mine_both(
+        database, reference, query=query, catalog="catalog", label="name", max_length=2, cross_sell=30
+    )
+    assert len(found.table("cross_sell").select("reason").distinct()) == 3
+    offers = [
+        sqlminer.recommend(side.db, ["Gin", "Spaghetti"], customer=9, limit=40)
+        for side in (database, reference)
+    ]
+    assert_same(*offers)
+    assert len({offer["reason"] for offer in offers[0]}) >= 3
+
+
 def test_groups_that_cross(database, reference):
     lines = duckdb.sql(
         """SELECT range // 2 AS basket_id, range % 12 AS item, item % 3 AS shelf, item // 4 AS brand
