@@ -58,3 +58,12 @@ LTRIM(
     {%- for start in range(1, 18, 3) %}{{ " || ',' || " if not loop.first else "" }}SUBSTRING(LPAD({{ digits }}, 18, ' '), {{ start }}, 3){% endfor -%}
 , ' ,')
 {%- endmacro %}
+
+{# A customer's id, given as text, in the form in which ids are compared: 7, 007 and 7.0 are one. Blank is NULL. #}
+{% macro customer_id(text) -%}
+CASE
+    WHEN REGEXP_MATCHES(TRIM({{ text }}), '^[0-9]+([.]0*)?$')
+        THEN COALESCE(NULLIF(LTRIM(SPLIT_PART(TRIM({{ text }}), '.', 1), '0'), ''), '0')
+    ELSE NULLIF(TRIM({{ text }}), '')
+END
+{%- endmacro %}

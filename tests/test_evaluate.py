@@ -84,6 +84,8 @@ def test_the_latest_baskets_are_held_out_of_the_offers():
     assert (found.baskets, found.recommendations.hit_rate) == (15, 5 / 15)
     assert "after 2026-03-26, by day" in found.notes[0]
     assert connection.sql("FROM mining.cross_sell ORDER BY ALL").fetchall() == before
+    assert sqlminer.evaluate(connection, where="basket_id >= 90").recommendations.hit_rate == 0
+    assert "flatters" in sqlminer.evaluate(connection, where="true").notes[0]
     sqlminer.mine(connection, source="lines")
     with pytest.raises(sqlminer.InputError, match="--time"):
         sqlminer.evaluate(connection)

@@ -103,7 +103,7 @@ def test_a_cart_joins_the_scores_of_its_items(seed):
     )
 
 
-@pytest.mark.parametrize("key_type", ["INTEGER", "BIGINT", "VARCHAR"])
+@pytest.mark.parametrize("key_type", ["INTEGER", "BIGINT", "DOUBLE", "VARCHAR"])
 def test_the_shelf_comes_between_partners_and_best_sellers(key_type):
     db = store(
         duckdb.connect(), [*[[1]] * 9, *[[2]] * 5, *[[3]] * 3, *[[4, 5]] * 2, [9]], item_type="INTEGER"
@@ -228,10 +228,22 @@ def test_carts_bring_their_customers_and_may_be_empty(tmp_path, column, given):
     assert [offer["item"] for offer in first] == ["coffee", "bread", "tea"]
 
 
+def test_a_customers_number_matches_however_it_is_written():
+    db = store(duckdb.connect(), ["a", "a", "b"], "lines")
+    db.execute("""
+        CREATE TABLE transactions AS SELECT *, '00' || basket_id AS customer_id FROM lines;
+        CREATE TABLE carts AS SELECT 1 AS cart, NULL::TEXT AS item, 2.0::DOUBLE AS customer_id""")
+    sqlminer.mine(db)
+    assert sqlminer.recommend(db, customer=2)[0]["item"] == "b"
+    assert sqlminer.recommend_carts(db, "carts").first[0]["item"] == "b"
+    db.execute("UPDATE carts SET customer_id = 8")
+    assert "Only 0 of the carts' 1 customer" in sqlminer.recommend_carts(db, "carts").warnings[0]
+
+
 def test_a_time_that_cannot_be_read_matters_only_if_it_is_given(tmp_path):
     (file := tmp_path / "lines.csv").write_text("order_id,item,customer_id,day\n1,a,7,Monday\n1,b,7,Monday\n")
     assert sqlminer.mine(source=file).baskets == 1
-    with pytest.raises(sqlminer.InputError, match=r"--time needs dates.*Monday"):
+    with pytest.raises(sqlminer.InputError, match=r"--time needs dates.*values of day"):
         sqlminer.mine(source=file, time="day")
 
 

@@ -139,9 +139,25 @@ GROUP BY lines.basket
 HAVING MIN(lines.time) > MIN(cut.time)
 
 -- step: one_side
--- Reads the lines. Returns those of the later baskets, or those of all others.
+-- Reads the lines and some baskets. Returns the lines of those baskets, or of all others.
 SELECT lines.* FROM {{ lines }} AS lines
-{{ "SEMI" if is_later else "ANTI" }} JOIN {{ later }} AS later ON lines.basket = later.basket
+{{ "SEMI" if is_inside else "ANTI" }} JOIN {{ baskets }} AS baskets ON lines.basket = baskets.basket
+
+-- step: basket_count
+-- Reads the lines. Returns the number of baskets.
+SELECT COUNT(*) AS baskets FROM (SELECT DISTINCT {{ segment() }}basket FROM {{ lines }} AS lines) AS baskets
+
+-- step: seen_baskets
+-- Reads the mined lines and others. Returns the mined baskets that the others have too. Ids may start anew in
+-- another source, so the items must agree as well.
+SELECT mined.basket
+FROM {{ mined }} AS mined
+INNER JOIN (
+    SELECT basket, item, COUNT(*) OVER (PARTITION BY basket) AS items
+    FROM (SELECT DISTINCT CAST(basket AS VARCHAR) AS basket, CAST(item AS VARCHAR) AS item FROM {{ lines }} AS lines WHERE item IS NOT NULL) AS lines
+) AS other ON CAST(mined.basket AS VARCHAR) = other.basket AND CAST(mined.item AS VARCHAR) = other.item
+GROUP BY mined.basket
+HAVING COUNT(DISTINCT other.item) = MAX(other.items) AND MAX(other.items) > 1
 
 -- step: cosine
 -- Reads the counted pairs. Returns item, partner, count, score: each item's {{ limit }} nearest by cosine.

@@ -1,5 +1,5 @@
 {# sqlminer recommend. The ranking itself is in offers/. #}
-{% from "macros" import key, rule_text %}
+{% from "macros" import customer_id, key, rule_text %}
 {% from "segments" import same_segment, segment %}
 
 -- step: known
@@ -36,7 +36,15 @@ SELECT chosen.segment, lines.* FROM {{ lines }} AS lines CROSS JOIN {{ chosen }}
 
 -- step: is_customer
 -- Returns a row if the customer $1 has bought anything.
-SELECT customer FROM {{ purchases }} AS purchases WHERE customer = TRIM(CAST($1 AS VARCHAR)) LIMIT 1
+SELECT customer FROM {{ purchases }} AS purchases WHERE customer = {{ customer_id("CAST($1 AS VARCHAR)") }} LIMIT 1
+
+-- step: customers
+-- Reads the carts' lines. Returns how many customers they name, and how many of those have bought anything.
+SELECT COUNT(named.customer) AS named, COUNT(known.customer) AS known
+FROM (
+    SELECT DISTINCT {{ customer_id("customer") }} AS customer FROM (SELECT DISTINCT customer FROM {{ lines }} AS lines) AS spelled
+) AS named
+LEFT JOIN (SELECT DISTINCT customer FROM {{ purchases }} AS purchases) AS known ON named.customer = known.customer
 
 -- step: explained
 -- Reads ranked offers. Returns them in order, with the rule as text.

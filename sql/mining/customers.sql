@@ -1,9 +1,10 @@
 {# Who bought each basket. #}
+{% from "macros" import customer_id %}
 {% from "segments" import segment, segment_no %}
 
 -- step: named
 -- Reads the lines. Returns segment_no, basket, customer: the customer as text, or NULL where it is blank.
-SELECT {{ segment_no("lines") }} AS segment_no, basket, NULLIF(TRIM(MIN(CAST(customer AS VARCHAR))), '') AS customer
+SELECT {{ segment_no("lines") }} AS segment_no, basket, {{ customer_id("MIN(CAST(customer AS VARCHAR))") }} AS customer
 FROM {{ lines }} AS lines
 GROUP BY {{ segment("lines", "segment_no") }}basket
 

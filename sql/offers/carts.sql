@@ -1,5 +1,5 @@
 {# Ranks the offers for carts. #}
-{% from "macros" import key, ratio %}
+{% from "macros" import customer_id, key, ratio %}
 {% from "offers/macros" import cart_score, in_order, reason, sort_key %}
 {% from "segments" import join_segment, same_segment, segment %}
 
@@ -12,7 +12,7 @@ SELECT
     articles.code,
     articles.shelf
 FROM (
-    SELECT {{ segment() }}basket, item, {{ "TRIM(MIN(CAST(customer AS VARCHAR)))" if purchases else "''" }} AS customer
+    SELECT {{ segment() }}basket, item, {{ "MIN(CAST(customer AS VARCHAR))" if purchases else "''" }} AS customer
     FROM {{ lines }} AS lines
     GROUP BY {{ segment() }}basket, item
 ) AS lines
@@ -50,7 +50,7 @@ FROM (
 -- step: ranked
 -- Reads the carts and the evidence. Returns each cart's best offers: every item once, and none that is in the cart.
 WITH carts AS MATERIALIZED (
-    SELECT {{ segment() }}cart, basket, MIN(customer) AS customer, COUNT(code) AS size
+    SELECT {{ segment() }}cart, basket, {{ customer_id("MIN(customer)") }} AS customer, COUNT(code) AS size
     FROM {{ lines }} AS lines
     GROUP BY {{ segment() }}cart, basket
 ),
@@ -83,8 +83,7 @@ best AS MATERIALIZED (
         SELECT *, ROW_NUMBER() OVER (PARTITION BY cart ORDER BY {{ sort_key("score", "-code" if has_fallback else "code") }} DESC) AS place
         FROM (
             -- What both the cart and the customer speak for gets more than their sum.
-            SELECT cart, code, CASE WHEN together >= habit THEN evidence ELSE -COALESCE(evidence, 0) END AS evidence,
-                together + habit + SQRT(together * habit) AS score
+            SELECT cart, code, evidence, habit > together AS is_habit, together + habit + SQRT(together * habit) AS score
             FROM (
                 SELECT totals.*, {{ cart_score("totals.total", "articles.reach", "carts.size", setting) }} AS together
                 FROM totals
@@ -99,27 +98,27 @@ best AS MATERIALIZED (
     {% endif %}
 ){% if has_fallback %},
 
-short AS MATERIALIZED (
-    SELECT carts.* FROM carts ANTI JOIN (SELECT cart FROM best WHERE place = {{ fill }}) AS filled ON carts.cart = filled.cart
+unfilled AS MATERIALIZED (
+    SELECT carts.* FROM carts ANTI JOIN (SELECT cart FROM best WHERE place = {{ list_length }}) AS filled ON carts.cart = filled.cart
 ),
 
 best_sellers AS MATERIALIZED (
     SELECT {{ segment() }}code, share, sales_rank, shelf, shelf_rank
     FROM {{ articles }} AS articles
-    WHERE LEAST(sales_rank, COALESCE(shelf_rank, sales_rank)) <= {{ fill }} + (SELECT MAX(size) FROM short)
+    WHERE LEAST(sales_rank, COALESCE(shelf_rank, sales_rank)) <= {{ list_length }} + (SELECT MAX(size) FROM unfilled)
 ),
 
 fallback AS (
-    SELECT short.cart, best_sellers.code, 1 AS tier, best_sellers.sales_rank, best_sellers.share
-    FROM short
-    INNER JOIN (SELECT DISTINCT cart, shelf FROM {{ lines }} AS lines WHERE shelf IS NOT NULL) AS shelves ON short.cart = shelves.cart
+    SELECT unfilled.cart, best_sellers.code, 1 AS tier, best_sellers.sales_rank, best_sellers.share
+    FROM unfilled
+    INNER JOIN (SELECT DISTINCT cart, shelf FROM {{ lines }} AS lines WHERE shelf IS NOT NULL) AS shelves ON unfilled.cart = shelves.cart
     INNER JOIN best_sellers ON shelves.shelf = best_sellers.shelf
-    WHERE best_sellers.shelf_rank <= {{ fill }} + short.size
+    WHERE best_sellers.shelf_rank <= {{ list_length }} + unfilled.size
     UNION ALL
-    SELECT short.cart, best_sellers.code, 2, best_sellers.sales_rank, best_sellers.share
-    FROM short
-    {{ join_segment("(SELECT * FROM best_sellers WHERE sales_rank <= " ~ fill ~ " + (SELECT MAX(size) FROM short))", "best_sellers", "short", "segment" in as_text) }}
-    WHERE best_sellers.sales_rank <= {{ fill }} + short.size
+    SELECT unfilled.cart, best_sellers.code, 2, best_sellers.sales_rank, best_sellers.share
+    FROM unfilled
+    {{ join_segment("(SELECT * FROM best_sellers WHERE sales_rank <= " ~ list_length ~ " + (SELECT MAX(size) FROM unfilled))", "best_sellers", "unfilled", "segment" in as_text) }}
+    WHERE best_sellers.sales_rank <= {{ list_length }} + unfilled.size
 ){% endif %}
 
 {% set candidates %}(
@@ -140,8 +139,7 @@ SELECT
     evidence.confidence,
     evidence.confidence / offered.share AS lift,
     offers.score,
-    -- The evidence was made negative where the customer's own purchases count for more.
-    CASE WHEN offers.evidence <= 0 THEN 'bought before' ELSE {{ reason("offers.tier") }} END AS reason,
+    CASE WHEN best.is_habit THEN 'bought before' ELSE {{ reason("offers.tier") }} END AS reason,
     because.item AS because,
     offered.label,
     because.label AS because_label,
@@ -149,6 +147,7 @@ SELECT
 FROM ({{ in_order(candidates, "cart") }}) AS offers
 INNER JOIN carts ON offers.cart = carts.cart
 INNER JOIN {{ articles }} AS offered ON offers.code = offered.code
-LEFT JOIN {{ evidence }} AS evidence ON ABS(offers.evidence) = evidence.evidence
+LEFT JOIN (SELECT cart, code, is_habit FROM best WHERE is_habit) AS best ON offers.cart = best.cart AND offers.code = best.code
+LEFT JOIN {{ evidence }} AS evidence ON offers.evidence = evidence.evidence
 LEFT JOIN {{ articles }} AS because ON evidence.because = because.code
-WHERE offers.tier = 0 OR offers.rank <= {{ fill }}
+WHERE offers.tier = 0 OR offers.rank <= {{ list_length }}

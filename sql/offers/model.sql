@@ -12,10 +12,10 @@ SELECT
     segments.baskets,
     {% if baskets %}
     weights.weight,
-    NOT {{ is_charge("items.label") }}{{ " AND grouped.other IS NULL" if related else "" }} AS is_offered
+    NOT {{ is_charge("items.label") }}{{ " AND grouped.other IS NULL" if related else "" }} AS may_be_offered
     {% else %}
     {{ usual_weight("items.count") }} AS weight,
-    TRUE AS is_offered
+    TRUE AS may_be_offered
     {% endif %}
 FROM {{ items }} AS items
 INNER JOIN {{ segments }} AS segments ON items.segment_no = segments.segment_no
@@ -50,7 +50,7 @@ FROM (
         {% for side, wanted in sides %}
         SEMI JOIN {{ wanted }} AS {{ side }} ON pairs.{{ "code" if side == "antecedent" else "partner" }} = {{ side }}.id
         {% endfor %}
-        WHERE partner.is_offered AND pairs.code % {{ slices }} = {{ slice }}
+        WHERE partner.may_be_offered AND pairs.code % {{ slices }} = {{ slice }}
             {% if is_weighted %}
             -- A partner with under a five-hundredth of an item's weight is no better than a best seller.
             AND 500 * pairs.weight >= item.weight
@@ -83,15 +83,15 @@ SELECT
     articles.share,
     COALESCE(own.partners, 0) AS partners,
     COALESCE(reach.reach, 0) AS reach,
-    {% set order = "ORDER BY is_offered DESC, articles.count DESC, articles.code" %}
+    {% set order = "ORDER BY may_be_offered DESC, articles.count DESC, articles.code" %}
     {% if has_fallback %}
-    CASE WHEN is_offered THEN ROW_NUMBER() OVER (PARTITION BY articles.segment_no {{ order }}) END AS sales_rank,
+    CASE WHEN may_be_offered THEN ROW_NUMBER() OVER (PARTITION BY articles.segment_no {{ order }}) END AS sales_rank,
     {% else %}
     CAST(NULL AS BIGINT) AS sales_rank,
     {% endif %}
     {% if shelves %}
     CASE WHEN shelf IS NOT NULL THEN MIN(articles.code) OVER (PARTITION BY articles.segment_no, shelf) END AS shelf,
-    CASE WHEN is_offered THEN ROW_NUMBER() OVER (PARTITION BY articles.segment_no, shelf {{ order }}) END AS shelf_rank
+    CASE WHEN may_be_offered THEN ROW_NUMBER() OVER (PARTITION BY articles.segment_no, shelf {{ order }}) END AS shelf_rank
     {% else %}
     CAST(NULL AS INTEGER) AS shelf,
     CAST(NULL AS BIGINT) AS shelf_rank
@@ -99,7 +99,7 @@ SELECT
 FROM (
     SELECT
         sold.segment_no, sold.code, sold.item, sold.label, sold.count, {{ ratio("sold.count", "sold.baskets") }} AS share,
-        sold.is_offered{{ ", shelves.shelf" if shelves else "" }}
+        sold.may_be_offered{{ ", shelves.shelf" if shelves else "" }}
     FROM {{ sold }} AS sold
     {% if shelves %}
     LEFT JOIN {{ shelves }} AS shelves ON sold.item = shelves.item
@@ -120,12 +120,16 @@ LEFT JOIN {{ reach }} AS reach ON articles.code = reach.code
 
 -- step: plain_articles
 -- Reads the result table `items`. Returns it as articles without partners or shelves, for format 1 and for baselines.
+-- With `related`, the groups are left out.
 SELECT
     {{ segment() }}CAST(ROW_NUMBER() OVER (ORDER BY count DESC, {{ segment() }}item) AS INTEGER) AS code,
     item, label, count, support AS share, CAST(0 AS DOUBLE) AS reach,
     ROW_NUMBER() OVER ({{ per_segment("items") }} ORDER BY count DESC, item) AS sales_rank,
     CAST(NULL AS INTEGER) AS shelf, CAST(NULL AS BIGINT) AS shelf_rank
 FROM {{ items }} AS items
+{% if related %}
+WHERE item NOT IN (SELECT other FROM {{ related }} AS related)
+{% endif %}
 
 -- step: stored_partners
 -- The result table `stored_partners`.
@@ -135,10 +139,14 @@ SELECT code, rank, partner, count, score FROM {{ partners }} AS partners
 -- The result table `stored_purchases`: for each customer, the {{ limit }} items in the highest share of their baskets.
 -- A large basket counts for less, and so does an old one: half after {{ half_life_days }} days before their newest.
 WITH lines AS MATERIALIZED (
-    SELECT sold.segment_no, lines.basket, sold.code{{ ", MIN(EPOCH(lines.time)) AS seconds" if has_times else "" }}
+    SELECT sold.segment_no, lines.basket, sold.code{% if has_times %},
+        -- A date such as 9999-12-31 stands for none.
+        MIN(CASE WHEN EPOCH(lines.time) BETWEEN 0 AND 7e9 THEN EPOCH(lines.time) END) AS seconds
+    {% endif %}
+
     FROM {{ lines }} AS lines
     INNER JOIN {{ sold }} AS sold ON lines.item = sold.item {{ same_segment_no("lines", "sold") }}
-    WHERE sold.is_offered
+    WHERE sold.may_be_offered
     GROUP BY sold.segment_no, lines.basket, sold.code
 ),
 

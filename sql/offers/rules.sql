@@ -31,7 +31,7 @@ FROM (
     INNER JOIN {{ articles }} AS articles ON rules.item = articles.item {{ same_segment("rules", "articles") }}
 ) AS placed
 ANTI JOIN (
-    -- The rule to several items says no more than the pair within it.
+    -- A => {B, C} adds nothing for B where B is a partner of A already.
     SELECT stored.rule_id AS antecedent_id, partners.partner
     FROM {{ stored_rules }} AS stored
     INNER JOIN {{ articles }} AS articles ON stored.antecedent[1] = articles.item {{ same_segment("stored", "articles") }}

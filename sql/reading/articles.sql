@@ -135,7 +135,10 @@ FROM (
     FROM {{ catalog }} AS listed
     ANTI JOIN {{ articles }} AS articles ON listed.item = {{ comparable("articles.item", form) }}
     {% if digits %}
-    WHERE REGEXP_MATCHES(CAST(listed.item AS VARCHAR), '^[0-9]{1,{{ digits }}}$')
+    WHERE REGEXP_MATCHES(CAST(listed.item AS VARCHAR), '^[0-9]{1,{{ digits }}}{{ "([.]0*)?" if form == "same" else "" }}$')
+    {% elif form == "digits" %}
+    -- The catalog's numbers do not say how the source would pad them.
+    WHERE NOT EXISTS (SELECT 1 FROM {{ articles }} AS padded WHERE CAST(padded.item AS VARCHAR) LIKE '0%')
     {% endif %}
     {% endif %}
 ) AS shelved

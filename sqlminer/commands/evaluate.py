@@ -1,7 +1,6 @@
 """`sqlminer evaluate`."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ from sqlminer.commands.declaration import Db, Into, command
 from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA, Options, ReadingOptions
 from sqlminer.reading import Lines, read_again
-from sqlminer.results.evaluation import recount_rules, split_by_time
+from sqlminer.results.evaluation import read_mined, recount_rules, split_by_time, without_baskets_of
 from sqlminer.results.hit_rates import OFFERS, HitRates, Learned, cosine_pairs, hit_rates, learn
 from sqlminer.results.offers import Recommender
 from sqlminer.results.stored import Stored, open_results
@@ -25,6 +24,7 @@ sqlminer evaluate --db shop.duckdb --where "day >= '2026-07-01'"
 # The run has settled what an item is, and money plays no part.
 _NOT_FOR_EVALUATE = ("roll_up", "group", "label", "value", "shelf")
 _CHANGES = 10
+_MADE_ANEW = "The offers were made anew without them. The rules are the stored ones, which have seen them."
 _COLUMNS: list[Column] = [
     ("id", "rule_id", "d"),
     ("segment", "segment", ""),
@@ -139,20 +139,26 @@ def _latest_baskets(stored: Stored, given: dict[str, Any]) -> _Trial:
     stored.require_source()
     lines = read_again(session, stored.plan, given | {"time": time}, stored.schema, keep_filters=True)
     earlier, later, cut = split_by_time(session, lines)
-    later.notes.append(
-        f"Held out: the baskets after {str(cut).removesuffix(' 00:00:00')}, by {time}. The offers were made "
-        "anew without them. The rules are the stored ones, which have seen them."
-    )
+    day = str(cut).removesuffix(" 00:00:00")
+    later.notes.append(f"Held out: the baskets after {day}, by {time}. {_MADE_ANEW}")
     return _Trial(later, learn(session, earlier, stored.options), cosine_pairs(session, earlier))
 
 
 def _other_data(stored: Stored, given: dict[str, Any]) -> _Trial:
-    session, cosine = stored.session, None
+    session, learned = stored.session, Learned(Recommender.of(stored), stored.table("items"))
     lines = read_again(session, stored.plan, given, stored.schema, keep_filters=True)
-    with suppress(InputError):
-        stored.require_source()
-        mined = read_again(session, stored.plan, {}, stored.schema, keep_filters=True)
-        cosine = cosine_pairs(session, mined, stored.run["baskets"])
-    if not cosine:
+    mined = read_mined(stored)
+    if not mined:
         lines.notes.append("The mined baskets are gone or have changed, so cosine is left out.")
-    return _Trial(lines, Learned(Recommender.of(stored), stored.table("items")), cosine)
+        return _Trial(lines, learned, None)
+    unseen, seen = without_baskets_of(session, mined, lines)
+    if 2 * seen > stored.run["baskets"]:
+        lines.notes.append(
+            f"{seen:,} of these baskets were mined, which flatters every figure. Give no other data to hold "
+            "out the latest baskets."
+        )
+        return _Trial(lines, learned, cosine_pairs(session, mined))
+    if seen:
+        lines.notes.append(f"{seen:,} of these baskets were mined. {_MADE_ANEW}")
+        learned = learn(session, unseen, stored.options)
+    return _Trial(lines, learned, cosine_pairs(session, unseen))

@@ -76,8 +76,8 @@ def recommend(
             recommender = replace(recommender, purchases=None)
         elif not recommender.purchases:
             warnings.append(
-                "These results hold no purchases, so the customer is left out. That needs a run with "
-                "--customer, and with no threshold but a count."
+                "These results hold no purchases, so the customer is left out. Mine again with --customer, "
+                "and without --min-confidence, --min-lift, --antecedent or --consequent."
             )
         elif not session.rows("commands/recommend:is_customer", [customer], purchases=recommender.purchases):
             warnings.append(f"No purchases of the customer {customer} are known.")
@@ -151,6 +151,15 @@ def recommend_carts(
                 f"{totals['unknown_lines']:,} of {totals['lines']:,} cart items, such as "
                 f"{totals['unknown_item']}, are in {where}; they were left out."
             )
+        if recommender.purchases and lines.has_customers:
+            customers = session.row(
+                "commands/recommend:customers", lines=coded, purchases=recommender.purchases
+            )
+            if 2 * customers["known"] < customers["named"]:
+                warnings.append(
+                    f"Only {customers['known']:,} of the carts' {counted(customers['named'], 'customer')} "
+                    "are known. Check that their ids are those of the mined orders."
+                )
         first = _explained(stored, ranked, _FIRST_ROWS)
         stored.add("recommendations", session.subquery("commands/recommend:recommendations", ranked=ranked))
     return Recommended(

@@ -45,7 +45,7 @@ class Partners:
 def weighted_partners(
     search: Search, lines: Lines, totals: Totals, baskets: Table, pairs: Table, per_item: int
 ) -> Partners:
-    """For a run without any threshold: of all items, from pairs with a `weight`."""
+    """Partners for every item, from pairs with a `weight`. For a run without any threshold."""
     session = search.session
     sold = _sold(session, lines, totals, totals.item_counts, baskets)
     table = _best_partners(
@@ -65,7 +65,7 @@ def partners_within(
     given: RuleFilter,
     per_item: int,
 ) -> Partners:
-    """For a run with thresholds: of level 1, from the pairs that meet the `given` ones."""
+    """Partners for the `items` of level 1, from the pairs that meet the `given` thresholds."""
     session = search.session
     counts = session.subquery("apriori/level:item_counts", items=items)
     sold = _sold(session, lines, totals, counts, baskets=None)

@@ -76,18 +76,18 @@ class LineOptions:
 
 def time_sql(reading: Reading, source: Source, name: str) -> str:
     """Reads the column as timestamps. Empty if it holds none, and was only recognised by its name."""
-    found = Format(Holds.TEXT, problem=f"It is a {source.columns[name]}.")
     if source.kind(name) == "date":
-        found = Format(Holds.DATES, quote(name))
-    elif source.kind(name) == "text" and reading.session.reaches_files:
+        return f"CAST({quote(name)} AS TIMESTAMP)"
+    problem = f"The column {name} is a {source.columns[name]}."
+    if source.kind(name) == "text" and reading.session.reaches_files:
         found = measure_formats(reading, source, [name])[name]
-    if found.holds is Holds.DATES:
-        return f"CAST({found.sql} AS TIMESTAMP)"
+        if found.holds is Holds.DATES:
+            return f"CAST({found.sql} AS TIMESTAMP)"
+        problem = f"Not all values of {name} are valid dates in one known form, such as 2026-01-31."
+        problem = found.problem if found.holds is Holds.AMBIGUOUS_DATES else problem
     if reading.options.time:
-        raise InputError(
-            f"--time needs dates or timestamps, and {name} cannot be read as such. {found.problem} "
-            "Convert it with --query, or name another column."
-        )
+        raise InputError(f"--time needs dates or timestamps. {problem} Convert it with --query.")
+    reading.notes.append(f"Old purchases count as much as new ones, since {name} cannot be read as dates.")
     return ""
 
 

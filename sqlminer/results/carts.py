@@ -16,7 +16,7 @@ def cart_lines(
 ) -> tuple[Relation, list[str]]:
     """The cart's lines, and warnings. `known` has the items that may be named."""
     session, mined, warnings = stored.session, stored.options.reading, []
-    named, unknown = find_items(session, known, names or [""])
+    named, unknown = find_items(session, known, names or [""])  # a table of names needs a row
     if not names:
         unknown = []
     # After a roll-up, names that were found are groups already.

@@ -9,7 +9,7 @@ from sqlminer.errors import InputError
 from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, gather
 from sqlminer.mining.recount import recount
 from sqlminer.mining.thresholds import Threshold, simplified
-from sqlminer.reading import Lines
+from sqlminer.reading import Lines, read_again
 from sqlminer.results.offers import mixed_keys
 from sqlminer.results.stored import Stored
 from sqlminer.session import Session
@@ -93,11 +93,32 @@ def split_by_time(session: Session, lines: Lines) -> tuple[Lines, Lines, datetim
             f"The times in {lines.source} set no latest baskets apart. Check --time, or name other data with "
             "--source or --where."
         )
+    return (
+        _part(session, lines, later, False),
+        _part(session, lines, later, True),
+        session.read(cut)[0]["time"],
+    )
 
-    def one_side(is_later: bool) -> Lines:
-        rows = session.table(
-            "commands/evaluate:one_side", lines=lines.relation, later=later, is_later=is_later
-        )
-        return replace(lines, relation=rows)
 
-    return one_side(False), one_side(True), session.read(cut)[0]["time"]
+def read_mined(stored: Stored) -> Lines | None:
+    """The run's own lines, unless they are gone or have changed."""
+    try:
+        stored.require_source()
+        lines = read_again(stored.session, stored.plan, {}, stored.schema, keep_filters=True)
+    except InputError:
+        return None
+    baskets = stored.session.row("commands/evaluate:basket_count", lines=lines.relation)["baskets"]
+    return lines if baskets == stored.run["baskets"] else None
+
+
+def without_baskets_of(session: Session, mined: Lines, other: Lines) -> tuple[Lines, int]:
+    """The mined lines less the baskets that the other data has too, and the number of those."""
+    seen = session.table("commands/evaluate:seen_baskets", mined=mined.relation, lines=other.relation)
+    return _part(session, mined, seen, False) if seen.rows else mined, seen.rows
+
+
+def _part(session: Session, lines: Lines, baskets: Table, is_inside: bool) -> Lines:
+    rows = session.table(
+        "commands/evaluate:one_side", lines=lines.relation, baskets=baskets, is_inside=is_inside
+    )
+    return replace(lines, relation=rows)

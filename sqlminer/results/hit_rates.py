@@ -62,14 +62,12 @@ def learn(session: Session, lines: Lines, options: Options) -> Learned:
     return Learned(recommender, items)
 
 
-def cosine_pairs(session: Session, lines: Lines, baskets: int | None = None) -> Table | None:
-    """Each item's nearest ones by cosine. None if the lines do not have that many `baskets`."""
+def cosine_pairs(session: Session, lines: Lines) -> Table:
+    """Each item's nearest ones by cosine."""
     with session.engine.joins_as_written():
         coded = encode(session, lines)
         gathered = gather(session, coded)
         totals = count_totals(session, coded, gathered)
-        if baskets not in (None, totals.baskets):
-            return None
         items = frequent_items(session, totals, totals.min_counts(session, Threshold(2)))
         return session.table(
             "commands/evaluate:cosine",
@@ -87,11 +85,19 @@ def hit_rates(
     trials = session.table(
         "commands/evaluate:trials", lines=some, related=lines.related, has_customers=lines.has_customers
     )
-    articles = session.table("offers/model:plain_articles", items=learned.items)
+    articles = session.table("offers/model:plain_articles", items=learned.items, related=lines.related)
 
     def baseline(pairs: Table | None) -> Recommender:
         partners = session.table("commands/evaluate:partners", pairs=pairs, articles=articles)
-        return Recommender(articles, partners, learned.recommender.rules, None, _PLAIN_SUM, True, False)
+        return Recommender(
+            articles,
+            partners,
+            learned.recommender.rules,
+            purchases=None,
+            setting=_PLAIN_SUM,
+            has_fallback=True,
+            uses_longer_rules=False,
+        )
 
     methods = {"sqlminer": replace(learned.recommender, purchases=None)}
     if learned.recommender.purchases and lines.has_customers:

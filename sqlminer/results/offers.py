@@ -29,7 +29,7 @@ class Recommender:
     def of(cls, stored: Stored) -> "Recommender":
         session, rules, options = stored.session, stored.table("stored_rules"), stored.options.mining
         if stored.run["format_version"] == 1:
-            articles = session.table("offers/model:plain_articles", items=stored.table("items"))
+            articles = session.table("offers/model:plain_articles", items=stored.table("items"), related=None)
             partners = session.table("results/format_1:partners", stored_rules=rules, articles=articles)
             return cls(
                 articles, partners, rules, None, USUAL_SETTING, has_fallback=False, uses_longer_rules=True
@@ -82,7 +82,7 @@ def rank_offers(session: Session, recommender: Recommender, lines: Relation, lim
         antecedents=antecedents,
         has_fallback=recommender.has_fallback,
         limit=limit,
-        fill=limit or _FILLED_UP_TO,
+        list_length=limit or _FILLED_UP_TO,
         **shared,
     )
     return Offers(ranked, coded, as_text)

@@ -94,6 +94,7 @@ def test_offers_of_a_run_without_a_threshold(database, reference):
         for side in (database, reference)
     ]
     assert_same(*offers)
+    assert_same(*(sqlminer.evaluate(side.db).recommendations.methods for side in (database, reference)))
     assert len({offer["reason"] for offer in offers[0]}) >= 3
 
 

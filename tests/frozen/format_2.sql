@@ -28,13 +28,13 @@ INSERT INTO mining."itemsets" VALUES
 COMMENT ON table mining."itemsets" IS 'sqlminer: one row per frequent itemset';
 CREATE TABLE mining.levels(size INTEGER, candidates BIGINT, pruned BIGINT, frequent BIGINT, "seconds" DOUBLE);
 INSERT INTO mining."levels" VALUES
-('1', '4', '0', '4', '0.0012648169995372882'),
-('2', '6', '0', '3', '0.008293830000184244'),
-('3', '1', '0', '1', '0.016811765000056766');
+('1', '4', '0', '4', '0.0020975679999537533'),
+('2', '6', '0', '3', '0.01197483000032662'),
+('3', '1', '0', '1', '0.02844808000008925');
 COMMENT ON table mining."levels" IS 'sqlminer: the work of the search, by itemset size';
 CREATE TABLE mining.run(format_version INTEGER, sqlminer_version VARCHAR, started_at TIMESTAMP, "seconds" DOUBLE, "source" VARCHAR, baskets BIGINT, min_count BIGINT, min_confidence DOUBLE, "options" VARCHAR, itemsets BIGINT, rules BIGINT, strategy VARCHAR, passes DOUBLE, approximate BOOLEAN, max_length BIGINT, findings BIGINT, offer_power DOUBLE, offer_discount DOUBLE);
 INSERT INTO mining."run" VALUES
-('2', '0.1.0', '2027-01-04 13:25:18.803101', '0.11806225776672363', 'transactions', '120', '5', '0.5', '{"source": "transactions", "basket": ["basket_id"], "item": ["item"], "layout": "transaction", "min_count": 5, "max_itemsets": 10000000, "max_rules": 20000000, "into": "mining", "cross_sell": 10}', '8', '12', 'apriori', '2.0', 'false', NULL, '1', '2.0', '0.4');
+('2', '0.1.0', '2027-01-04 13:37:25.553873', '0.16060757637023926', 'transactions', '120', '5', '0.5', '{"source": "transactions", "basket": ["basket_id"], "item": ["item"], "layout": "transaction", "min_count": 5, "max_itemsets": 10000000, "max_rules": 20000000, "into": "mining", "cross_sell": 10}', '8', '12', 'apriori', '2.0', 'false', NULL, '1', '2.0', '0.4');
 COMMENT ON table mining."run" IS 'sqlminer: one row on how these results came about';
 CREATE TABLE mining.stored_articles(code INTEGER, item VARCHAR, "label" VARCHAR, count BIGINT, "share" DOUBLE, partners BIGINT, reach DOUBLE, sales_rank BIGINT, shelf INTEGER, shelf_rank BIGINT);
 INSERT INTO mining."stored_articles" VALUES
@@ -118,13 +118,13 @@ INSERT INTO by_store."itemsets" VALUES
 COMMENT ON table by_store."itemsets" IS 'sqlminer: one row per frequent itemset';
 CREATE TABLE by_store.levels(size INTEGER, candidates BIGINT, pruned BIGINT, frequent BIGINT, "seconds" DOUBLE);
 INSERT INTO by_store."levels" VALUES
-('1', '8', '0', '8', '0.001344335000794672'),
-('2', '12', '0', '6', '0.011295456999505404'),
-('3', '2', '0', '2', '0.019353396000042267');
+('1', '8', '0', '8', '0.0012243470000612433'),
+('2', '12', '0', '6', '0.007990547000190418'),
+('3', '2', '0', '2', '0.014981214999352233');
 COMMENT ON table by_store."levels" IS 'sqlminer: the work of the search, by itemset size';
 CREATE TABLE by_store.run(format_version INTEGER, sqlminer_version VARCHAR, started_at TIMESTAMP, "seconds" DOUBLE, "source" VARCHAR, baskets BIGINT, min_count BIGINT, min_confidence DOUBLE, "options" VARCHAR, itemsets BIGINT, rules BIGINT, strategy VARCHAR, passes DOUBLE, approximate BOOLEAN, max_length BIGINT, findings BIGINT, offer_power DOUBLE, offer_discount DOUBLE);
 INSERT INTO by_store."run" VALUES
-('2', '0.1.0', '2027-01-04 13:25:19.016064', '0.22524046897888184', 'transactions', '120', '5', '0.5', '{"source": "transactions", "basket": ["basket_id"], "item": ["item"], "layout": "transaction", "label": "name", "by": "store", "value": "price", "min_count": 5, "max_itemsets": 10000000, "max_rules": 20000000, "into": "by_store", "cross_sell": 10}', '16', '24', 'apriori', '2.0', 'false', NULL, '2', '2.0', '0.4');
+('2', '0.1.0', '2027-01-04 13:37:25.844417', '0.21269679069519043', 'transactions', '120', '5', '0.5', '{"source": "transactions", "basket": ["basket_id"], "item": ["item"], "layout": "transaction", "label": "name", "by": "store", "value": "price", "min_count": 5, "max_itemsets": 10000000, "max_rules": 20000000, "into": "by_store", "cross_sell": 10}', '16', '24', 'apriori', '2.0', 'false', NULL, '2', '2.0', '0.4');
 COMMENT ON table by_store."run" IS 'sqlminer: one row on how these results came about';
 CREATE TABLE by_store.segments(segment VARCHAR, baskets BIGINT, min_count BIGINT, max_length BIGINT);
 INSERT INTO by_store."segments" VALUES
