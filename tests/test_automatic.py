@@ -17,6 +17,7 @@ def findings_of(result):
 
 
 @pytest.mark.parametrize("parts", [8, 14, 30, 200])
+@pytest.mark.slow
 def test_a_kit_is_one_finding_and_hides_no_pair(parts):
     kit = [f"part {number}" for number in range(parts)]
     result = mined(plant(plant(independent_baskets(parts), PAIRS, 100, 1), [kit], 1000, 2))
@@ -24,6 +25,7 @@ def test_a_kit_is_one_finding_and_hides_no_pair(parts):
     assert result.summary.rules < max(3000, parts**2)
 
 
+@pytest.mark.slow
 def test_a_kit_whose_parts_also_sell_alone():
     kit = [f"i{number}" for number in range(300, 330)]
     result = mined(plant(plant(independent_baskets(3), PAIRS, 100, 1), [kit], 1000, 2))
@@ -32,6 +34,7 @@ def test_a_kit_whose_parts_also_sell_alone():
     assert result.summary.rules < 3000
 
 
+@pytest.mark.slow
 def test_a_true_pair_is_found_however_rare_and_unsure():
     baskets = plant(independent_baskets(4), [["rare", "rarer"]], 6, 4)
     result = mined(plant(baskets, [["rare"], ["rarer"]], 14, 5))
@@ -105,6 +108,7 @@ def test_the_recorded_thresholds_give_the_same_rules(seed):
 
 
 @pytest.mark.parametrize("strategy", [None, "partition", "sample", "dynamic"])
+@pytest.mark.slow
 def test_each_segment_gets_its_own_count_and_length(strategy):
     large = plant(independent_baskets(7, 3000, 40), [["i30", "i31"]], 150, 7)
     small = [*independent_baskets(8, 30, 40), *[[f"line {number}" for number in range(12)]] * 3]

@@ -80,6 +80,7 @@ def test_items_cannot_control_the_terminal(tmp_path):
     assert "In nearly every basket" in done.stderr
 
 
+@pytest.mark.slow
 def test_progress_is_shown_on_a_terminal_only(shop):
     assert "level" not in cli("run", "--db", shop).stderr
     screen, terminal = pty.openpty()

@@ -172,6 +172,7 @@ def test_odd_names_are_only_names(name, tmp_path):
         "lock_configuration = true",
     ],
 )
+@pytest.mark.slow
 def test_the_callers_settings_change_no_result(own):
     def rows(connection):
         sqlminer.mine(connection, min_count=4, by="nullif(basket_id % 2, 0)")
@@ -186,6 +187,7 @@ def test_the_callers_settings_change_no_result(own):
     assert settings(odd) == before
 
 
+@pytest.mark.slow
 def test_two_threads_each_get_their_own_result(tmp_path):
     db = shop_file(tmp_path / "shop.duckdb", random_baskets(3, 60, "abcde"))
     with ThreadPoolExecutor(2) as threads:

@@ -73,6 +73,7 @@ def test_hit_rates_beside_the_best_sellers_and_cosine():
     assert (len(changed.recommendations.methods), "cosine is left out" in changed.notes[0]) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_latest_baskets_are_held_out_of_the_offers():
     """x and y sell together only in the last days, so offers that have not seen those cannot know it."""
     connection = store(duckdb.connect(), [*["ab"] * 85, *["ab"] * 5, *["xy"] * 10], "lines")
@@ -103,6 +104,7 @@ def test_other_data_needs_only_the_keys(shop):
     assert sqlminer.evaluate(shop, query="SELECT order_id, sku FROM order_lines").statuses["held"] > 50
 
 
+@pytest.mark.slow
 def test_evaluate_from_the_command_line(shop):
     cli("run", "--db", shop, "--label", "name", "--where", "day < '2026-05-01'")
     assert "best sellers" in cli("evaluate", "--db", shop, "--where", "day >= '2026-05-01'").stdout

@@ -85,6 +85,7 @@ def test_planted_pairs_and_triples_are_found():
         assert sum(len(each) == size for each in found) >= 0.95 * sum(len(each) == size for each in planted)
 
 
+@pytest.mark.slow
 def test_big_baskets_alone_make_no_finding_and_the_run_says_so(tmp_path):
     db = tmp_path / "shop.duckdb"
     store(duckdb.connect(str(db)), independent_baskets(1, 3000, 60, 10)).close()
@@ -143,6 +144,7 @@ def with_customers(baskets, customers):
     return connection
 
 
+@pytest.mark.slow
 def test_one_households_habit_is_no_finding():
     baskets = independent_baskets(4, 5000)
     customers = [number % 1000 if number % 7 else None for number in range(5000)]
@@ -158,6 +160,7 @@ def test_one_households_habit_is_no_finding():
     assert len(sqlminer.mine(with_customers(baskets, customers), customer="none").findings) == 2
 
 
+@pytest.mark.slow
 def test_the_tills_default_card_hides_no_finding():
     baskets = plant(independent_baskets(5, 10_000), [["i200", "i201"]], 300, 5)
     customers = [0 if number % 10 else number for number in range(10_000)]
@@ -209,6 +212,7 @@ def test_a_charge_comes_last_and_is_named():
     assert "charges and not purchases: Postage. " in result.summary.warnings[0]
 
 
+@pytest.mark.slow
 def test_the_terminal_the_notebook_and_the_report_show_one_list(shop, tmp_path):
     options = {"label": "name", "value": "quantity * price"}
     shown = cli("run", "--db", shop, "--label", "name", "--value", options["value"]).stdout

@@ -48,6 +48,7 @@ def test_a_wrong_job_is_refused(job, text, message):
         sqlminer.mine(config=job(text))
 
 
+@pytest.mark.slow
 def test_any_job_is_run_or_refused_as_bad_input(job):
     rng = random.Random(0)
     keys = [

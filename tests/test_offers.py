@@ -195,6 +195,7 @@ def shop_with_customers(path):
     return path
 
 
+@pytest.mark.slow
 def test_a_customer_gets_what_they_buy_of_late(tmp_path):
     db = shop_with_customers(tmp_path / "shop.duckdb")
     sqlminer.mine(db)

@@ -228,6 +228,7 @@ def test_a_plain_run_imports_no_parser(tmp_path):
     assert subprocess.run(command, capture_output=True, text=True).stdout == "set()\n"
 
 
+@pytest.mark.slow
 def test_online_retail(public_data):
     summary = sqlminer.mine(
         source=public_data / "order-lines" / "online_retail.parquet",

@@ -16,6 +16,7 @@ from sqlminer.steps.templates import render
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.slow
 def test_constraints_keep_exactly_the_rules_asked_for(seed, monkeypatch, ran):
     rng = random.Random(seed)
     baskets = [*random_baskets(seed, 70), "abcdefghi"]

@@ -22,6 +22,7 @@ def thawed(version, folder):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 @pytest.mark.parametrize(("into", "segment", "rules"), [("mining", None, 12), ("by_store", "store 0", 24)])
+@pytest.mark.slow
 def test_every_command_opens_frozen_results(version, into, segment, rules, tmp_path):
     db = thawed(version, tmp_path)
     assert (

@@ -106,6 +106,7 @@ def test_items_that_collide_in_the_sieve(ran):
     assert itemsets_of(result) == oracle.itemsets(baskets, 2, max_length=3)
 
 
+@pytest.mark.slow
 def test_a_large_table_is_read_on_all_threads(in_plain_forms, monkeypatch, ran):
     baskets = with_habits(0) * 6
     expected = in_plain_forms(outcome, baskets, min_count=24, max_length=3)
