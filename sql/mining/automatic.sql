@@ -9,6 +9,17 @@ on the commonest itemsets, which make the rules, and on the most surprising ones
 GREATEST({{ total }} * (thresholds.baskets / {{ all_baskets }}), {{ least }})
 {%- endmacro %}
 
+{# For each segment and count, how many of the `rows` have that count or more. `owner` is their id in `itemsets`. #}
+{% macro at_or_above(rows, owner, itemsets) -%}
+SELECT segment_no, count, SUM(tally) OVER (PARTITION BY segment_no ORDER BY count DESC) AS at_or_above
+FROM (
+    SELECT itemsets.segment_no, tallied.count, COUNT(*) AS tally
+    FROM {{ rows }} AS tallied
+    INNER JOIN {{ itemsets }} AS itemsets ON tallied.{{ owner }} = itemsets.id
+    GROUP BY itemsets.segment_no, tallied.count
+) AS counted
+{%- endmacro %}
+
 {# Joining an itemset gives a candidate for each sibling before it. This adds them up in the given order. #}
 {% macro with_candidates(level, order) -%}
 SELECT *, SUM(siblings_before) OVER (
@@ -33,20 +44,12 @@ SELECT
     thresholds.segment_no,
     thresholds.baskets,
     GREATEST(thresholds.min_count, COALESCE(MAX(
-        CASE WHEN by_count.pairs > {{ budget(most_pairs, least_pairs) }} THEN by_count.count + 1 END
+        CASE WHEN by_count.at_or_above > {{ budget(most_pairs, least_pairs) }} THEN by_count.count + 1 END
     ), 0)) AS min_count,
     thresholds.max_length,
     thresholds.is_raised
 FROM {{ thresholds }} AS thresholds
-LEFT JOIN (
-    SELECT segment_no, count, SUM(pairs) OVER (PARTITION BY segment_no ORDER BY count DESC) AS pairs
-    FROM (
-        SELECT items.segment_no, pairs.count, COUNT(*) AS pairs
-        FROM {{ pairs }} AS pairs
-        INNER JOIN {{ items }} AS items ON pairs.prefix = items.id
-        GROUP BY items.segment_no, pairs.count
-    ) AS counted
-) AS by_count ON thresholds.segment_no = by_count.segment_no
+LEFT JOIN ({{ at_or_above(pairs, "prefix", items) }}) AS by_count ON thresholds.segment_no = by_count.segment_no
 GROUP BY thresholds.segment_no, thresholds.baskets, thresholds.min_count, thresholds.max_length, thresholds.is_raised
 
 -- step: surprising_pairs
@@ -208,17 +211,9 @@ HAVING MIN({{ evidence("level.count", "splits.product / thresholds.baskets") }})
 SELECT
     thresholds.segment_no,
     thresholds.baskets,
-    COALESCE(MAX(CASE WHEN summed.rules >= {{ budget(aim, least_aim) }} THEN summed.count END), thresholds.min_count) AS min_count,
+    COALESCE(MAX(CASE WHEN summed.at_or_above >= {{ budget(aim, least_aim) }} THEN summed.count END), thresholds.min_count) AS min_count,
     thresholds.max_length,
     thresholds.is_raised
 FROM {{ thresholds }} AS thresholds
-LEFT JOIN (
-    SELECT segment_no, count, SUM(rules) OVER (PARTITION BY segment_no ORDER BY count DESC) AS rules
-    FROM (
-        SELECT itemsets.segment_no, rules.count, COUNT(*) AS rules
-        FROM {{ rules }} AS rules
-        INNER JOIN {{ itemsets }} AS itemsets ON rules.itemset = itemsets.id
-        GROUP BY itemsets.segment_no, rules.count
-    ) AS counted
-) AS summed ON thresholds.segment_no = summed.segment_no
+LEFT JOIN ({{ at_or_above(rules, "itemset", itemsets) }}) AS summed ON thresholds.segment_no = summed.segment_no
 GROUP BY thresholds.segment_no, thresholds.baskets, thresholds.min_count, thresholds.max_length, thresholds.is_raised

@@ -77,7 +77,7 @@ class AutomaticSearch:
             self.pairs(lattice.levels[0], self._floor.lowest)
         if len(lattice.levels) not in self._whole_levels and lattice.levels[-1].rows:
             self._update_thresholds(lattice)
-        lattice.levels = [self._whole_levels.get(size, level) for size, level in enumerate(lattice.levels, 1)]
+        lattice.levels = self._unthinned(lattice)
         lattice.min_counts = MinCounts.of(self._session, self._thresholds)
         return lattice
 
@@ -159,9 +159,13 @@ class AutomaticSearch:
             most_candidates=_CANDIDATES_FOR_FINDINGS,
         )
 
+    def _unthinned(self, lattice: Lattice) -> list[Table]:
+        """The levels with the itemsets that were not extended."""
+        return [self._whole_levels.get(size, level) for size, level in enumerate(lattice.levels, 1)]
+
     def _update_thresholds(self, lattice: Lattice) -> None:
         session, links = self._session, lattice.all_links
-        whole = [self._whole_levels.get(size, level) for size, level in enumerate(lattice.levels, 1)]
+        whole = self._unthinned(lattice)
         so_far = replace(lattice, levels=whole)
         confident = one_consequent_rules(session, so_far, self._wanted.confidence, links.rows)
         self._thresholds = session.table(

@@ -122,9 +122,7 @@ class _Job:
             lattice = lattice.only_frequent(self.session)
         self.session.report(Progress("deriving rules"))
         rules = find_rules(self.session, lattice, self._rule_filter(totals))
-        return _Found(
-            totals, lattice, passes, lattice.itemsets, rules, self._chance(totals, lattice), lattice.levels[1]
-        )
+        return self._all_of(lattice, totals, passes, rules)
 
     def _mine_top(self, floor: Threshold, top: int) -> _Found:
         session, totals = self.session, self._totals
@@ -133,17 +131,13 @@ class _Job:
         if self.options.strategy not in (None, "apriori"):
             return self._mine_at(threshold)
         lattice = replace(lattice, min_counts=totals.min_counts(session, threshold)).only_frequent(session)
-        itemsets = lattice.itemsets
-        rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=itemsets)
-        return _Found(
-            totals,
-            lattice,
-            _passes(lattice),
-            itemsets,
-            rules,
-            self._chance(totals, lattice),
-            lattice.levels[1],
-        )
+        rules = session.table("mining/rules:of_itemsets", rules=rules, itemsets=lattice.itemsets)
+        return self._all_of(lattice, totals, _passes(lattice), rules)
+
+    def _all_of(self, lattice: Lattice, totals: Totals, passes: float, rules: Table) -> _Found:
+        """For a lattice that holds the frequent itemsets and no others."""
+        chance = self._chance(totals, lattice)
+        return _Found(totals, lattice, passes, lattice.itemsets, rules, chance, lattice.levels[1])
 
     def _mine_automatically(self) -> _Found:
         session, totals = self.session, self._totals

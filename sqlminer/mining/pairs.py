@@ -27,17 +27,17 @@ def reduce_baskets(session: Session, baskets: Table, items: Relation, highest_co
 
 
 def count_pairs(
-    session: Session, reduced: Table, items: Table, min_count: int, least_weight: int = 0
+    session: Session, baskets: Table, items: Table, min_count: int, least_weight: int = 0
 ) -> Relation:
     """`prefix, sibling, count` of the pairs in at least `min_count` baskets, and perhaps of some in fewer.
 
     With a `least_weight`, they have a `weight` too, and those that reach it are included.
     """
     session = session.with_context(least_weight=least_weight)
-    cost = session.row("apriori/tuned/level_2:cost", baskets=reduced, frequent=items, long=_LONG_BASKET)
-    aside = _set_aside(session, reduced, cost, min_count)
+    cost = session.row("apriori/tuned/level_2:cost", baskets=baskets, frequent=items, long=_LONG_BASKET)
+    aside = _set_aside(session, baskets, cost, min_count)
     pairs = cost["pairs"] - aside.pairs
-    shared = {"baskets": reduced, "longest": aside.longer_than, "min_count": min_count - aside.baskets}
+    shared = {"baskets": baskets, "longest": aside.longer_than, "min_count": min_count - aside.baskets}
     key_bits = 2 * (cost["highest_code"] + 2).bit_length()
     if not least_weight and session.engine.can_group_in_array(key_bits, pairs):
         with session.engine.grouping_in_array(key_bits):
@@ -49,7 +49,7 @@ def count_pairs(
     if not aside.baskets:
         return counted
     return session.subquery(
-        "apriori/tuned/level_2:add_long_baskets", pairs=counted, baskets=reduced, longest=aside.longer_than
+        "apriori/tuned/level_2:add_long_baskets", pairs=counted, baskets=baskets, longest=aside.longer_than
     )
 
 
