@@ -37,7 +37,6 @@ def in_plain_forms(monkeypatch, ran):
 
 
 def with_habits(seed):
-    """More than 64 items, so that a basket takes several masks."""
     rng = random.Random(seed)
     habits = [[str(item) for item in rng.sample(range(220), 4)] for _ in range(90)]
     return [["all", *rng.choice(habits), *rng.choice(habits)[:2]] for _ in range(900)]
@@ -59,15 +58,24 @@ def test_a_textbook_example_runs_in_the_plain_forms(ran):
 
 # What makes each form run, and a piece of SQL that only it has.
 FORMS = {
-    "bitmaps set bit by bit": ([], "basket_bit"),
-    "join and prune": ([(levels, "_FEW_CANDIDATES", 0)], "-- PRUNE, for many candidates"),
+    "bitmaps": ([], "prefix_and_block"),
+    "bitmaps in several blocks": ([(DuckDBEngine, "longest_block", 16)], "(place, 0, 15)"),
+    "bitmaps built in slices": ([(bitmaps, "_BYTES_PER_BIT", 2**23)], "of the pairs, slice 1"),
+    "items that collide in the sieve": ([(bitmaps, "_BITS_OF_ALL_SIEVES", 1000)], "code & 7)"),
+    "join and prune": ([(levels, "_FEW_CANDIDATES", 0)], "-- PRUNE, after the tuned join"),
     "join in slices": ([(levels, "_CANDIDATES_PER_SLICE", 400)], "(a.count + a.last_item) %"),
     "baskets gathered in slices": ([(gathering, "_BYTES_PER_LINE", 2**23)], "HASH(basket) %"),
     "pairs in parallel slices": ([(pairs, "_PAIRS_PER_SLICE", 100)], "AS counted UNION ALL"),
     "pairs in several statements": ([(pairs, "_BYTES_PER_PAIR", 2**22)], "WHERE prefix %"),
     "pairs in an array": ([(DuckDBEngine, "can_group_in_array", lambda *_: True)], "USMALLINT"),
-    "wide rows": ([(counting, "words_per_row", lambda _: 4)], "word_3"),
-    "transposing": ([(bitmaps, "_FEWEST_BITS", 0), (bitmaps, "_BITS_PER_MASK", 0)], "mask_1"),
+    "pairs in frequent buckets": (
+        [
+            (DuckDBEngine, "can_group_in_array", lambda _, key_bits, rows: key_bits < 16),
+            (pairs, "_BUCKETS", 61),
+            (pairs, "_OVER_MEAN_BUCKET", 0),
+        ],
+        "sibling % 61) = 1",
+    ),
 }
 
 
@@ -93,8 +101,8 @@ def test_long_baskets_set_aside_are_still_counted(min_count, in_plain_forms, mon
 
 
 @pytest.mark.slow
-def test_items_that_collide_in_the_sieve(ran):
-    """With over 4,096 frequent items, some that are no partner of an item get through its sieve."""
+def test_thousands_of_items_that_collide_in_the_sieve(monkeypatch, ran):
+    monkeypatch.setattr(bitmaps, "_BITS_OF_ALL_SIEVES", 2**23)
     rng = random.Random(0)
     items = list(range(9000))
     rng.shuffle(items)
@@ -102,7 +110,7 @@ def test_items_that_collide_in_the_sieve(ran):
     baskets = [triple + [str(rng.randrange(9000)) for _ in range(9)] for triple in triples * 2]
     result = mined(baskets, min_count=2, max_length=3, max_consequent=1)
     assert result.summary.levels[0]["frequent"] > 2 * 4096
-    assert ran.count("sieve")
+    assert ran.count("code & 4095)") or ran.count("code & 2047)")
     assert itemsets_of(result) == oracle.itemsets(baskets, 2, max_length=3)
 
 

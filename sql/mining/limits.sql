@@ -12,17 +12,15 @@ FROM (SELECT COUNT(*) AS items FROM {{ level }} AS level GROUP BY segment_no) AS
 SELECT
     certain,
     COUNT(*) AS prefixes,
-    CAST(SUM(extensions * (extensions - 1)) AS BIGINT) // 2 AS candidates,
-    SUM(CAST(extensions * (extensions - 1) AS DOUBLE) * baskets) / 2 AS baskets_to_check
+    CAST(SUM(extensions * (extensions - 1)) AS BIGINT) // 2 AS candidates
 FROM (
-    SELECT COUNT(*) AS extensions, COUNT(*) FILTER (WHERE is_certain) AS certain, MAX(prefix_count) AS baskets
+    SELECT COUNT(*) AS extensions, COUNT(*) FILTER (WHERE is_certain) AS certain
     FROM (
         {% if is_thorough %}
         -- Each extension loses some of the prefix's baskets. At worst the losses add up, so take extensions,
         -- smallest loss first, while the baskets that are left still reach the minimum count.
         SELECT
             level.prefix,
-            level.prefix_count,
             SUM(level.prefix_count - level.count) OVER (
                 PARTITION BY level.prefix ORDER BY level.count DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
             ) <= level.prefix_count - min_counts.min_count AS is_certain
@@ -30,7 +28,7 @@ FROM (
         INNER JOIN {{ min_counts }} AS min_counts ON level.segment_no = min_counts.segment_no
         {% else %}
         -- The quick test: the extension loses none of the prefix's baskets.
-        SELECT prefix, prefix_count, count = prefix_count AS is_certain FROM {{ level }} AS level
+        SELECT prefix, count = prefix_count AS is_certain FROM {{ level }} AS level
         {% endif %}
     ) AS extensions
     GROUP BY prefix

@@ -87,8 +87,7 @@ def profile(db: Db = None, **options: Any) -> Profile:
         unchanging(session, checked.reading),
     ):
         lines = read_lines(session, checked.reading, checked.output.into)
-        with engine.joins_as_written():
-            return _profile(session, lines, checked.mining.min_support)
+        return _profile(session, lines, checked.mining.min_support)
 
 
 def _profile(session: Session, lines: Lines, min_support: Fraction | None) -> Profile:

@@ -82,8 +82,7 @@ def _run(session: Session, options: Options) -> Summary:
             lines = read_lines(session, options.reading, into)
             options = replace(options, reading=lines.plan.options)
             replay = Replay(session, lines, options) if script else None
-            with engine.joins_as_written():
-                mined = mine_lines(session, lines, options)
+            mined = mine_lines(session, lines, options)
         if not mined.totals.baskets and any((audit := lines.audited(session)).values()):
             reasons = listing(f"{count:,} {reason}" for reason, count in audit.items())
             raise InputError(
@@ -93,9 +92,8 @@ def _run(session: Session, options: Options) -> Summary:
             options, mining=replace(options.mining, max_length=mined.lattice.min_counts.max_length)
         )
         session.report(Progress("publishing"))
-        with engine.joins_as_written():
-            tables = result_tables(session, options, lines, mined, started)
-            session.publish(into, tables, obsolete=list(TABLES))
+        tables = result_tables(session, options, lines, mined, started)
+        session.publish(into, tables, obsolete=list(TABLES))
         if script and replay:
             script.write_text(replay.script(tables), encoding="utf-8", newline="")
     return summarise(session, options, lines, mined, time.time() - started)

@@ -83,6 +83,8 @@ class Engine(ABC):
     """The sqlglot name of the engine's dialect."""
     gains_from_parallel_slices = False
     """One large GROUP BY is faster as several smaller ones in a union."""
+    longest_block: int
+    """The most bits of a bitmap in one row. A power of two."""
 
     @abstractmethod
     def fetch(self, query: Query) -> Fetched: ...
@@ -141,10 +143,6 @@ class Engine(ABC):
     def memory_per_statement(self) -> int:
         """The bytes that a statement's lists and hash tables must fit. No limit where they spill to disk."""
         return sys.maxsize
-
-    def joins_as_written(self) -> AbstractContextManager[None]:
-        """While this is open, joins may be run in the order written, hashing the right-hand side."""
-        return nullcontext()
 
     def can_group_in_array(self, key_bits: int, rows: int) -> bool:
         """Whether GROUP BY can count into an array of this size, and these rows repay setting it up."""

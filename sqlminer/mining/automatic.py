@@ -111,8 +111,8 @@ class AutomaticSearch:
             surprising=self._surprising_pairs,
         )
 
-    def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
-        self._counter.prepare(lattice, baskets_per_candidate)
+    def prepare(self, lattice: Lattice) -> None:
+        self._counter.prepare(lattice)
 
     def count(self, lattice: Lattice, candidates: Table) -> Relation:
         return self._counter.count(lattice, candidates)

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from sqlminer.mining.bitmaps import pair_bitmaps, words_per_row
+from sqlminer.mining.bitmaps import pair_bitmaps
 from sqlminer.mining.lattice import Lattice
 from sqlminer.mining.pairs import count_pairs, reduce_baskets
 from sqlminer.session import Session
@@ -17,7 +17,7 @@ class Counter(Protocol):
 
     def pairs(self, items: Table, min_count: int) -> Relation: ...
 
-    def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
+    def prepare(self, lattice: Lattice) -> None:
         """Called once for each level from 3 on, before its first candidates are counted."""
 
     def count(self, lattice: Lattice, candidates: Table) -> Relation:
@@ -45,7 +45,7 @@ class PlainCounter:
         self._lines = self._session.table("mining/baskets:lines", baskets=self._baskets, frequent=items)
         return self._session.subquery("apriori/level_2", lines=self._lines, min_count=min_count)
 
-    def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
+    def prepare(self, lattice: Lattice) -> None:
         """The lines serve every level."""
 
     def count(self, lattice: Lattice, candidates: Table) -> Relation:
@@ -69,7 +69,7 @@ class BitmapCounter:
 
     _reduced: Table
     _bitmaps: Table
-    _words: int
+    _block_bits: int
 
     def __init__(self, session: Session, baskets: Table, highest_code: int) -> None:
         self._session, self._baskets, self._highest_code = session, baskets, highest_code
@@ -85,15 +85,17 @@ class BitmapCounter:
         """Keep only these items for the bitmaps. `pairs` does this too."""
         self._reduced = self._replace(reduce_baskets(self._session, self._baskets, items, self._highest_code))
 
-    def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
+    def prepare(self, lattice: Lattice) -> None:
         session, level = self._session, lattice.levels[-1]
         if len(lattice.levels) == 2:
-            self._words = words_per_row(baskets_per_candidate)
             pairs = session.table("apriori/tuned/pair_bitmaps:joinable_pairs", level=level)
-            bitmaps = pair_bitmaps(session, self._reduced, pairs, self._highest_code, 2, self._words)
+            bitmaps, self._block_bits = pair_bitmaps(session, self._reduced, pairs, self._highest_code, 2)
         else:
             bitmaps = session.table(
-                "apriori/tuned/count:next_bitmaps", level=level, bitmaps=self._bitmaps, words=self._words
+                "apriori/tuned/count:next_bitmaps",
+                level=level,
+                bitmaps=self._bitmaps,
+                block_bits=self._block_bits,
             )
         self._bitmaps = self._replace(bitmaps)
 
@@ -102,7 +104,7 @@ class BitmapCounter:
             "apriori/tuned/count:candidates",
             candidates=candidates,
             bitmaps=self._bitmaps,
-            words=self._words,
+            block_bits=self._block_bits,
             min_count=lattice.min_counts.lowest,
         )
 

@@ -110,7 +110,7 @@ class _LevelBuilder:
             candidates = self._join_and_prune(forecast.candidates, index, slices)
             if candidates.rows:
                 if not counted:
-                    self.counter.prepare(lattice, forecast.baskets_per_candidate)
+                    self.counter.prepare(lattice)
                 counted += candidates.rows
                 found.append(self._frequent(self.counter.count(lattice, candidates)))
                 if slices > 1:
@@ -130,17 +130,13 @@ class _LevelBuilder:
             joined = session.subquery("apriori/join", level=level)
             return session.table("apriori/prune", joined=joined, level=level, links=links)
         is_large = joined_rows > _CANDIDATES_WORTH_ALL_THREADS
-        joined = session.subquery(
-            "apriori/tuned/join", level=level, slice=index, slices=slices, is_large=is_large
+        # The planner guesses far too few rows for the join, and would prune a large one the slow way round.
+        joined = (session.table if is_large or len(levels) == 2 else session.subquery)(
+            "apriori/tuned/join", level=level, pairs=levels[1], slice=index, slices=slices, is_large=is_large
         )
-        return session.table(
-            "apriori/tuned/prune",
-            joined=joined,
-            pairs=levels[1],
-            level=level,
-            links=links,
-            size=len(levels) + 1,
-        )
+        if isinstance(joined, Table) and len(levels) == 2:  # a triple's other subset is that pair
+            return joined
+        return session.table("apriori/tuned/prune", joined=joined, level=level, links=links)
 
     def _frequent(self, counted: Relation) -> Table:
         lattice = self.lattice

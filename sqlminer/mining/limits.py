@@ -16,7 +16,6 @@ class Forecast:
     """What joining some itemsets would give."""
 
     candidates: int
-    baskets_per_candidate: float
     prefixes: dict[int, int]
     """For each number of items that are frequent with a prefix in every combination: how many prefixes."""
 
@@ -29,8 +28,7 @@ class Forecast:
             is_thorough=is_thorough,
         )
         candidates = sum(row["candidates"] for row in rows)
-        baskets = sum(row["baskets_to_check"] for row in rows) / max(candidates, 1)
-        return cls(candidates, baskets, {row["certain"]: row["prefixes"] for row in rows})
+        return cls(candidates, {row["certain"]: row["prefixes"] for row in rows})
 
     def exceeds(self, limit: int, further_levels: int | None) -> bool:
         """Whether more itemsets than this are bound to follow, within that many levels."""

@@ -10,6 +10,9 @@ _LONG_BASKET = 300
 _BYTES_PER_PAIR = 100
 _PAIRS_PER_SLICE = 1_000_000
 _MOST_PARALLEL_SLICES = 8
+_HIGHEST_SHORT_CODE = 65_000
+# Buckets rule out most pairs if the minimum count is this many times what the mean bucket holds.
+_BUCKETS, _OVER_MEAN_BUCKET = 253, 4
 
 
 class _SetAside(NamedTuple):
@@ -37,15 +40,22 @@ def count_pairs(
     cost = session.row("apriori/tuned/level_2:cost", baskets=baskets, frequent=items, long=_LONG_BASKET)
     aside = _set_aside(session, baskets, cost, min_count)
     pairs = cost["pairs"] - aside.pairs
-    shared = {"baskets": baskets, "longest": aside.longer_than, "min_count": min_count - aside.baskets}
-    key_bits = 2 * (cost["highest_code"] + 2).bit_length()
-    if not least_weight and session.engine.can_group_in_array(key_bits, pairs):
-        with session.engine.grouping_in_array(key_bits):
-            counted = session.table(
-                "apriori/tuned/level_2:in_array", highest_code=cost["highest_code"], **shared
-            )
-    else:
-        counted = _count_in_slices(session, pairs, min(pairs, items.rows**2 // 2), shared)
+    shared: dict[str, object] = {
+        "baskets": baskets,
+        "longest": aside.longer_than,
+        "min_count": min_count - aside.baskets,
+    }
+    highest, counted = cost["highest_code"], None
+    if not least_weight:
+        counted = _count_in_array(session, pairs, highest, highest, shared)
+    if not counted:
+        buckets, distinct_pairs = None, min(pairs, items.rows**2 // 2)
+        if not least_weight and min_count - aside.baskets > _OVER_MEAN_BUCKET * pairs / (highest * _BUCKETS):
+            buckets = _count_in_array(session, pairs, highest, _BUCKETS, shared)
+        if buckets:
+            distinct_pairs = min(distinct_pairs, buckets.rows * (1 + highest // _BUCKETS))
+        shared |= {"buckets": buckets, "modulus": _BUCKETS}
+        counted = _count_in_slices(session, pairs, distinct_pairs, shared)
     if not aside.baskets:
         return counted
     return session.subquery(
@@ -63,6 +73,19 @@ def _set_aside(session: Session, baskets: Table, cost: dict[str, int], min_count
     if longest["pairs"] <= cost["pairs"] / 4:
         return _SetAside()
     return _SetAside(longest["size"], min_count - 1)
+
+
+def _count_in_array(
+    session: Session, pairs: int, highest_code: int, modulus: int, shared: dict[str, object]
+) -> Table | None:
+    """None if the array would be too large to repay itself."""
+    key_bits = (highest_code + 2).bit_length() + (modulus + 1).bit_length()
+    if highest_code > _HIGHEST_SHORT_CODE or not session.engine.can_group_in_array(key_bits, pairs):
+        return None
+    with session.engine.grouping_in_array(key_bits):
+        return session.table(
+            "apriori/tuned/level_2:in_array", highest_code=highest_code, modulus=modulus, **shared
+        )
 
 
 def _count_in_slices(session: Session, pairs: int, distinct_pairs: int, shared: dict[str, object]) -> Table:

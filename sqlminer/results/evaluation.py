@@ -22,36 +22,31 @@ def recount_rules(stored: Stored, lines: Lines) -> tuple[Table, int]:
     """The rows of the table `evaluation`, and the number of baskets."""
     session, itemsets, options = stored.session, stored.table("itemsets"), stored.options.mining
     as_text = mixed_keys(session, lines.relation, stored.table("items"))
-    with session.engine.joins_as_written():
-        coded = encode(session, lines)
-        baskets = gather(session, coded)
-        totals = count_totals(session, coded, baskets)
-        if not totals.baskets:
-            raise InputError(
-                f"No basket of {lines.source} passes the filters. Those of the run hold here too, "
-                "unless you give others, such as --where true."
-            )
-        given = session.table(
-            "commands/evaluate:itemsets",
-            itemsets=itemsets,
-            segment_names=coded.segment_names,
-            as_text=as_text,
+    coded = encode(session, lines)
+    baskets = gather(session, coded)
+    totals = count_totals(session, coded, baskets)
+    if not totals.baskets:
+        raise InputError(
+            f"No basket of {lines.source} passes the filters. Those of the run hold here too, "
+            "unless you give others, such as --where true."
         )
-        item_counts = session.table(
-            "commands/evaluate:item_counts", counts=totals.item_counts, as_text=as_text
-        )
-        evaluation = session.table(
-            "commands/evaluate:evaluation",
-            rules=stored.table("rules"),
-            itemsets=itemsets,
-            given=given,
-            counts=recount(
-                session, given, baskets, replace(totals, item_counts=item_counts), coded.highest_code
-            ),
-            min_counts=_min_counts(stored, coded, totals, as_text),
-            min_confidence=simplified(options.rule_confidence, totals.baskets).as_integer_ratio(),
-            min_lift=options.min_lift.as_integer_ratio() if options.min_lift else None,
-        )
+    given = session.table(
+        "commands/evaluate:itemsets",
+        itemsets=itemsets,
+        segment_names=coded.segment_names,
+        as_text=as_text,
+    )
+    item_counts = session.table("commands/evaluate:item_counts", counts=totals.item_counts, as_text=as_text)
+    evaluation = session.table(
+        "commands/evaluate:evaluation",
+        rules=stored.table("rules"),
+        itemsets=itemsets,
+        given=given,
+        counts=recount(session, given, baskets, replace(totals, item_counts=item_counts), coded.highest_code),
+        min_counts=_min_counts(stored, coded, totals, as_text),
+        min_confidence=simplified(options.rule_confidence, totals.baskets).as_integer_ratio(),
+        min_lift=options.min_lift.as_integer_ratio() if options.min_lift else None,
+    )
     return evaluation, totals.baskets
 
 

@@ -43,13 +43,12 @@ class HitRates:
 
 def learn(session: Session, lines: Lines, options: Options) -> Learned:
     """Mine these lines as the run mined its own, and publish nothing."""
-    with session.engine.joins_as_written():
-        mined = mine_lines(session, lines, options)
-        queries = stored_tables(session, lines, mined)
-        articles, partners, rules, items = (
-            session.materialize(queries[name])
-            for name in ("stored_articles", "stored_partners", "stored_rules", "items")
-        )
+    mined = mine_lines(session, lines, options)
+    queries = stored_tables(session, lines, mined)
+    articles, partners, rules, items = (
+        session.materialize(queries[name])
+        for name in ("stored_articles", "stored_partners", "stored_rules", "items")
+    )
     recommender = Recommender(
         articles,
         partners,
@@ -64,18 +63,17 @@ def learn(session: Session, lines: Lines, options: Options) -> Learned:
 
 def cosine_pairs(session: Session, lines: Lines) -> Table:
     """Each item's nearest ones by cosine."""
-    with session.engine.joins_as_written():
-        coded = encode(session, lines)
-        gathered = gather(session, coded)
-        totals = count_totals(session, coded, gathered)
-        items = frequent_items(session, totals, totals.min_counts(session, Threshold(2)))
-        return session.table(
-            "commands/evaluate:cosine",
-            pairs=counter_for(session, gathered, coded.highest_code).pairs(items, 2),
-            items=items,
-            segment_names=coded.segment_names,
-            limit=_COSINE_PARTNERS,
-        )
+    coded = encode(session, lines)
+    gathered = gather(session, coded)
+    totals = count_totals(session, coded, gathered)
+    items = frequent_items(session, totals, totals.min_counts(session, Threshold(2)))
+    return session.table(
+        "commands/evaluate:cosine",
+        pairs=counter_for(session, gathered, coded.highest_code).pairs(items, 2),
+        items=items,
+        segment_names=coded.segment_names,
+        limit=_COSINE_PARTNERS,
+    )
 
 
 def hit_rates(

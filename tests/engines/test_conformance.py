@@ -39,14 +39,13 @@ def test_the_plain_forms(database, reference, ran):
     assert all(ran.count(f"-- {step}. Reads") >= 2 for step in ("LEVEL 2", "JOIN", "PRUNE", "COUNT"))
 
 
-def test_long_baskets_and_transposed_bitmaps(database, reference, monkeypatch, ran):
-    monkeypatch.setattr(bitmaps, "_FEWEST_BITS", 0)
-    monkeypatch.setattr(bitmaps, "_BITS_PER_MASK", 0)
+def test_long_baskets_and_bitmaps_of_several_blocks(database, reference, monkeypatch, ran):
+    monkeypatch.setattr(bitmaps, "_BLOCK_OVER_MEAN_LENGTH", 0.5)
     monkeypatch.setattr(pairs, "_LONG_BASKET", 5)
     baskets = [*random_baskets(5, 400, list(range(5))), *[list(range(9))] * 39, *[[5, 6, 7, 8]] * 5]
     put_baskets([database, reference], baskets, "INTEGER")
     assert mine_both(database, reference, min_count=40, max_length=3).summary.levels[2]["frequent"] > 5
-    assert ran.steps.count("apriori/tuned/transposing:baskets") == 2
+    assert ran.steps.count("apriori/tuned/pair_bitmaps:bitmaps") == 2
     assert ran.count("long_lines AS") == 2
 
 

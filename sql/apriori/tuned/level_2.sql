@@ -36,26 +36,33 @@ FROM (
 {% endif %}
 SELECT prefix, sibling, {{ "CAST(SUM(weight) AS BIGINT) AS weight, " if least_weight else "" }}COUNT(*) AS count
 FROM (
-    SELECT prefix, {{ weight }}UNNEST(items) AS sibling
+    SELECT prefix, {{ weight }}{{ "sieves.sieve, " if buckets else "" }}UNNEST(items) AS sibling
     FROM (
         SELECT UNNEST(items) AS prefix, {{ "CAST(" ~ basket_weight("items") ~ " AS DOUBLE) AS " ~ weight if least_weight else "" }}items
         FROM {{ in_parallel(baskets) if slices == 1 else baskets }} AS baskets
         WHERE LEN(items) >= 2{{ " AND LEN(items) <= " ~ longest if longest else "" }}
     ) AS lines
+    {% if buckets %}
+    -- A pair is no commoner than its bucket. Each prefix's sieve has a bit set for each of its frequent buckets.
+    INNER JOIN (
+        SELECT prefix AS owner, BITSTRING_AGG(sibling, 0, {{ modulus }}) AS sieve FROM {{ buckets }} AS buckets GROUP BY prefix
+    ) AS sieves ON lines.prefix = sieves.owner
+    {% endif %}
     {% if slices > 1 %}
     WHERE prefix % {{ slices }} = {{ slice }}
     {% endif %}
 ) AS pairs
-WHERE sibling < prefix
+WHERE sibling < prefix{{ " AND GET_BIT(sieve, sibling % " ~ modulus ~ ") = 1" if buckets else "" }}
 GROUP BY prefix, sibling
 HAVING COUNT(*) >= {{ min_count }}{{ " OR SUM(weight) >= " ~ least_weight if least_weight else "" }}
 
 -- step: in_array
--- Reads the reduced baskets of few frequent items. Returns prefix, sibling, count of the frequent pairs.
--- The remainders change no code. They show the planner that the keys are small, so that it counts into an array.
+-- Reads the reduced baskets. Returns prefix, sibling, count of the frequent pairs. If there are more frequent items
+-- than {{ modulus }}, siblings with the same remainder share a bucket, and it returns the frequent buckets.
+-- The remainders show the planner that the keys are small, so that it counts into an array.
 SELECT CAST(prefix_key AS INTEGER) AS prefix, CAST(sibling_key AS INTEGER) AS sibling, count
 FROM (
-    SELECT prefix_key, sibling % CAST({{ highest_code }} AS USMALLINT) AS sibling_key, COUNT(*) AS count
+    SELECT prefix_key, sibling % CAST({{ modulus }} AS USMALLINT) AS sibling_key, COUNT(*) AS count
     FROM (
         SELECT prefix, prefix_key, UNNEST(items) AS sibling
         FROM (

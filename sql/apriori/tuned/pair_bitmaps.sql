@@ -16,12 +16,19 @@ FROM (
 WHERE partners > 1
 
 -- step: cost
--- Reads some pairs. Returns how many partners there are, the bits to set, and the lines of the prefixes.
+-- Reads some pairs. Returns the bits to set, the prefixes and their lines, and how long the bitmaps may get.
 SELECT
-    (SELECT COUNT(DISTINCT last_item) FROM {{ pairs }} AS pairs) AS partners,
     CAST(SUM(bits) AS BIGINT) AS bits,
-    CAST(SUM(lines) AS BIGINT) AS lines
-FROM (SELECT SUM(count) AS bits, MAX(prefix_count) AS lines FROM {{ pairs }} AS pairs GROUP BY prefix) AS prefixes
+    CAST(SUM(lines) AS BIGINT) AS lines,
+    COUNT(*) AS prefixes,
+    MAX(highest_partner) AS highest_partner,
+    MAX(lines) AS longest,
+    CAST(SUM(CAST(lines AS DOUBLE) * pairs) / SUM(pairs) AS DOUBLE) AS mean_length
+FROM (
+    SELECT SUM(count) AS bits, MAX(prefix_count) AS lines, COUNT(*) AS pairs, MAX(last_item) AS highest_partner
+    FROM {{ pairs }} AS pairs
+    GROUP BY prefix
+) AS prefixes
 
 -- step: baskets
 -- Reads the reduced baskets and some pairs. Returns basket_no, prefixes, partners: each basket's items that are
@@ -42,46 +49,53 @@ FROM (
 ) AS reduced
 WHERE LEN(partners) >= {{ fewest_partners }}
 
--- step: words
--- Reads some pairs and their baskets. Returns itemset, word, bits, with the bits set one at a time.
-SELECT pairs.id AS itemset, bits.word, BIT_OR(bits.basket_bit) AS bits
-FROM (
-    SELECT prefix, highest_partner, word, basket_bit, UNNEST(partners) AS last_item
+-- step: bitmaps
+-- Reads some pairs and their baskets. Returns the bitmaps of the pairs{% if slices > 1 %}, slice {{ slice }} of {{ slices }}{% endif %}.
+-- Under each prefix, the baskets with {{ fewest_partners }} or more of its partners are put in a list, which numbers them.
+WITH listed AS (
+    SELECT prefix, LIST(partners) FILTER (WHERE LEN(partners) >= {{ fewest_partners }}) AS baskets
     FROM (
-        SELECT
-            numbered.prefix,
-            prefixes.highest_partner,
-            numbered.place >> 6 AS word,
-            CAST(1 AS UBIGINT) << CAST(numbered.place & 63 AS UBIGINT) AS basket_bit,
-            baskets.partners
-        FROM (
-            SELECT basket_no, prefix, CAST(ROW_NUMBER() OVER (PARTITION BY prefix) - 1 AS INTEGER) AS place
-            FROM (SELECT basket_no, UNNEST(prefixes) AS prefix FROM {{ baskets }} AS baskets) AS lines
-        ) AS numbered
+        SELECT lines.prefix, LIST_FILTER(lines.partners, LAMBDA code: GET_BIT(sieves.sieve, code & {{ sieve_bits - 1 }}) = 1) AS partners
+        FROM (SELECT UNNEST(prefixes) AS prefix, partners FROM {{ in_parallel(baskets) }} AS baskets) AS lines
+        -- A prefix's sieve has a bit set for each partner. If there are more items than bits, some others get
+        -- through too, and the join with the pairs drops them.
         INNER JOIN (
-            SELECT prefix, MAX(last_item) AS highest_partner FROM {{ pairs }} AS pairs GROUP BY prefix
-        ) AS prefixes ON numbered.prefix = prefixes.prefix
-        INNER JOIN {{ baskets }} AS baskets ON numbered.basket_no = baskets.basket_no
-    ) AS placed
-) AS bits
-INNER JOIN {{ pairs }} AS pairs ON bits.prefix = pairs.prefix AND bits.last_item = pairs.last_item
-WHERE bits.last_item <= bits.highest_partner
-GROUP BY pairs.id, bits.word
+            SELECT prefix, BITSTRING_AGG(last_item & {{ sieve_bits - 1 }}, 0, {{ sieve_bits - 1 }}) AS sieve
+            FROM {{ pairs }} AS pairs
+            WHERE prefix % {{ slices }} = {{ slice }}
+            GROUP BY prefix
+        ) AS sieves ON lines.prefix = sieves.prefix
+    ) AS sifted
+    GROUP BY prefix
+),
 
--- step: blocks
--- Reads the words of some pairs. Returns itemset, block, word_0 and so on: {{ words }} of them to a row.
+-- A block is known by where it ends. That goes into one number with the prefix, which is quicker to group by.
+numbered AS (
+    SELECT
+        prefix * 4294967296 + LEAST(length, (place | {{ block_bits - 1 }}) + 1) AS prefix_and_block,
+        CAST(place & {{ block_bits - 1 }} AS INTEGER) AS place,
+        partners
+    FROM (
+        SELECT prefix, LEN(baskets) AS length, UNNEST(baskets) AS partners, GENERATE_SUBSCRIPTS(baskets, 1) - 1 AS place
+        FROM listed
+    ) AS placed
+),
+
+blocks AS (
+    SELECT
+        prefix_and_block >> 32 AS prefix,
+        last_item,
+        CAST(prefix_and_block & 4294967295 AS INTEGER) AS block,
+        BITSTRING_AGG(place, 0, {{ block_bits - 1 }}) AS bits
+    FROM (SELECT prefix_and_block, place, UNNEST(partners) AS last_item FROM numbered) AS bits
+    GROUP BY prefix_and_block, last_item
+)
+
 SELECT
-    words.itemset,
-    {% if words == 1 %}
-    words.word AS block,
-    words.bits AS word_0
-    {% else %}
-    words.word // {{ words }} AS block,
-    {% for word in range(words) %}
-    BIT_OR(CASE WHEN words.word & {{ words - 1 }} = {{ word }} THEN words.bits ELSE 0 END) AS word_{{ word }}{{ "," if not loop.last else "" }}
-    {% endfor %}
-    {% endif %}
-FROM {{ pair_words }} AS words
-{% if words > 1 %}
-GROUP BY 1, 2
-{% endif %}
+    pairs.id AS itemset,
+    blocks.block,
+    blocks.block < {{ block_bits }} AS is_whole,
+    -- The last block is cut to the bytes in use.
+    CAST(CAST(blocks.bits AS BLOB)[1:(blocks.block - 1) % {{ block_bits }} // 8 + 1] AS BIT) AS bits
+FROM blocks
+INNER JOIN {{ pairs }} AS pairs ON blocks.prefix = pairs.prefix AND blocks.last_item = pairs.last_item

@@ -1,11 +1,7 @@
--- PRUNE, for many candidates. Returns prefix, sibling of those whose subsets are all frequent.
+-- PRUNE, after the tuned join. Returns prefix, sibling of the candidates whose subsets are all frequent.
 WITH joined AS (
-    -- The cheapest check goes first: the last two items must be a frequent pair.
-    SELECT joined.*
-    FROM {{ joined }} AS joined
-    SEMI JOIN {{ pairs }} AS pairs
-        ON joined.next_to_last = pairs.prefix AND joined.last_item = pairs.last_item
-){% if size > 3 %},
+    SELECT * FROM {{ joined }} AS joined
+),
 
 -- The prefix and the sibling are frequent. Each other subset is one of the prefix's, plus the last item.
 subsets AS (
@@ -19,11 +15,8 @@ infrequent AS (
     FROM subsets
     ANTI JOIN {{ level }} AS frequent
         ON subsets.subset_prefix = frequent.prefix AND subsets.last_item = frequent.last_item
-){% endif %}
-
+)
 
 SELECT joined.prefix, joined.sibling
 FROM joined
-{% if size > 3 %}
 ANTI JOIN infrequent ON joined.prefix = infrequent.prefix AND joined.sibling = infrequent.sibling
-{% endif %}

@@ -3,10 +3,10 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from sqlminer.engines.base import OWNER_MARK, Fetched, InProcessEngine, ResultTable, UserTable
 from sqlminer.engines.duckdb.errors import explain, explain_opening
 from sqlminer.engines.duckdb.script import RELATIONS, DuckDBScript, creation
-from sqlminer.engines.duckdb.settings import changed, setting
+from sqlminer.engines.duckdb.settings import SessionSettings, limited, setting
 from sqlminer.engines.interrupt import Worker
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import literal, quote
@@ -23,19 +23,23 @@ from sqlminer.steps.relations import External, Query
 # New files stay readable for the older drivers inside BI tools.
 _STORAGE = {"storage_compatibility_version": "v1.0.0"}
 _MOST_ARRAY_BITS, _BYTES_PER_CELL = 24, 9
-_MINING_SETTINGS = {"preserve_insertion_order": False}
-# The mining steps put their joins in order themselves, and are too many to spend planning time on.
-_NEEDLESS_OPTIMIZERS = (
-    "join_order,build_side_probe_side,partial_aggregate_pushdown,join_filter_pushdown,"
-    "compressed_materialization,common_subplan,window_self_join,late_materialization"
-)
-# The steps leave out ASC and NULLS LAST, as standard SQL lets them.
-_USUAL_ORDER = {"default_order": "ASC", "default_null_order": "NULLS_LAST"}
+# The steps leave out ASC and NULLS LAST, as standard SQL lets them, and divide with fractions.
+_USUAL_SETTINGS = {
+    "default_order": "ASCENDING",
+    "default_null_order": "NULLS_LAST",
+    "integer_division": "false",
+}
+
+
+class _Limits(NamedTuple):
+    threads: int
+    memory: int
 
 
 class DuckDBEngine(InProcessEngine):
     dialect = "duckdb"
     gains_from_parallel_slices = True
+    longest_block = 2**16
 
     def __init__(self, connection: DuckDBPyConnection, borrowed: bool = True, new_file: Path | None = None):
         self.connection = connection
@@ -45,15 +49,17 @@ class DuckDBEngine(InProcessEngine):
         self._worker = Worker(connection.interrupt)
         self._closing = ExitStack()
         self._closing.callback(self._worker.close)
-        ((order, null_order, self._is_locked),) = self.execute(
-            """SELECT current_setting('default_order'), current_setting('default_null_order'),
-                      current_setting('lock_configuration')"""
-        )
-        if order.startswith("DESC") or null_order != "NULLS_LAST":
-            self._closing.enter_context(changed(connection, _USUAL_ORDER))
+        try:
+            self._settings = SessionSettings(connection)
+        except duckdb.Error as error:
+            raise explain(error) from error
+        self._closing.callback(self._settings.restore)
+        for name, value in _USUAL_SETTINGS.items():
+            self._settings.change(name, value)
+        self._is_in_callers_transaction = borrowed and self.in_transaction()
         if not borrowed:
             self.execute("SET enable_progress_bar = false")
-        elif self.in_transaction():
+        elif self._is_in_callers_transaction:
             # A mistyped column must not cost the caller their transaction.
             self._set_invalidation_policy("SYNTACTIC_ERRORS_DO_NOT_INVALIDATE")
 
@@ -178,27 +184,24 @@ class DuckDBEngine(InProcessEngine):
     @contextmanager
     def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
         limits = {"threads": threads, "memory_limit": memory_limit}
-        given = {name: value for name, value in limits.items() if value}
-        with changed(self.connection, _MINING_SETTINGS | given, needed=bool(given)):
+        with (
+            limited(self.connection, {name: value for name, value in limits.items() if value}),
+            self._tuned("preserve_insertion_order", "false"),
+        ):
             yield
 
     def can_group_in_array(self, key_bits: int, rows: int) -> bool:
-        if key_bits > _MOST_ARRAY_BITS:
+        if key_bits > _MOST_ARRAY_BITS or not self._can_tune("perfect_ht_threshold"):
             return False
         # Every thread fills an array of its own, outside the memory limit.
-        ((threads,),) = self.execute("SELECT current_setting('threads')")
-        cells = 2**key_bits * threads
+        cells = 2**key_bits * self._limits.threads
         return bool(rows >= 2 * cells and cells * _BYTES_PER_CELL <= self.memory_per_statement() / 3)
 
     def grouping_in_array(self, key_bits: int) -> AbstractContextManager[None]:
-        return changed(self.connection, {"perfect_ht_threshold": key_bits}, needed=False)
-
-    def joins_as_written(self) -> AbstractContextManager[None]:
-        return changed(self.connection, {"disabled_optimizers": _NEEDLESS_OPTIMIZERS}, needed=False)
+        return self._tuned("perfect_ht_threshold", str(key_bits))
 
     def memory_per_statement(self) -> int:
-        ((limit,),) = self.execute("SELECT try(parse_formatted_bytes(current_setting('memory_limit')))")
-        return int(limit or sys.maxsize)  # no limit at all reads back in a unit that does not parse
+        return self._limits.memory
 
     def copy_to(self, receiver: InProcessEngine, name: str, query: Query) -> None:
         # Arrow has no UUID or 128-bit integer, so the types are put back on arrival.
@@ -206,7 +209,7 @@ class DuckDBEngine(InProcessEngine):
             f"CAST({quote(column)} AS {type_name}) AS {quote(column)}"
             for column, type_name in self.columns(query).items()
         )
-        with changed(self.connection, {"arrow_lossless_conversion": True}):
+        with self._changed("arrow_lossless_conversion", "true"):
             receiver.register("arriving", _ArrowStream(self.connection, query.sql))
             receiver.execute(f"CREATE TABLE {name} AS SELECT {casts} FROM arriving")
 
@@ -236,6 +239,30 @@ class DuckDBEngine(InProcessEngine):
         except duckdb.Error as error:
             raise explain(error) from error
 
+    def _can_tune(self, name: str) -> bool:
+        """If the caller's transaction failed, the setting could not be put back."""
+        return self._settings.can_change(name) and not self._is_in_callers_transaction
+
+    def _tuned(self, name: str, value: str) -> AbstractContextManager[None]:
+        return self._changed(name, value) if self._can_tune(name) else nullcontext()
+
+    @contextmanager
+    def _changed(self, name: str, value: str) -> Iterator[None]:
+        self._settings.change(name, value)
+        try:
+            yield
+        finally:
+            self._settings.restore(name)
+
+    @cached_property
+    def _limits(self) -> _Limits:
+        ((threads, memory),) = self.execute(
+            "SELECT current_setting('threads'), try(parse_formatted_bytes(current_setting('memory_limit')))"
+        )
+        return _Limits(
+            threads, memory or sys.maxsize
+        )  # no limit at all reads back in a unit that does not parse
+
     @cached_property
     def _database(self) -> str:
         return str(self.execute("SELECT current_database()")[0][0])
@@ -251,7 +278,7 @@ class DuckDBEngine(InProcessEngine):
         return self.execute("SELECT txid_current()") == self.execute("SELECT txid_current()")
 
     def _set_invalidation_policy(self, policy: str) -> None:
-        if not self._is_locked:
+        if self._settings.can_change("current_transaction_invalidation_policy"):
             self.execute(f"SET current_transaction_invalidation_policy = {literal(policy)}")
 
 

@@ -1,4 +1,4 @@
-"""Changes the settings of a DuckDB instance for a while, and puts them back."""
+"""Changes DuckDB's settings for a while, and puts them back."""
 
 import threading
 from collections.abc import Iterator, Mapping
@@ -11,35 +11,64 @@ from duckdb import DuckDBPyConnection
 from sqlminer.engines.duckdb.errors import explain
 from sqlminer.errors import InputError, SqlminerError
 
-# Settings belong to a whole instance, so two runs at once would restore each other's.
-_LOCK = threading.RLock()
+# Limits belong to a whole instance, so two runs at once would restore each other's.
+_LIMITS_LOCK = threading.RLock()
 
 
 def setting(connection: DuckDBPyConnection, name: str) -> Any:
     return connection.execute("SELECT current_setting($1)", [name]).fetchall()[0][0]
 
 
+class SessionSettings:
+    """Those of one connection. No other connection notices a change."""
+
+    def __init__(self, connection: DuckDBPyConnection) -> None:
+        self._connection = connection
+        self._changed: set[str] = set()
+        self.at_start: dict[str, str] = dict(
+            connection.execute("SELECT name, value FROM duckdb_settings()").fetchall()
+        )
+
+    def can_change(self, name: str) -> bool:
+        return name in self.at_start and self.at_start["lock_configuration"] == "false"
+
+    def change(self, name: str, value: str) -> None:
+        if self.at_start.get(name, value) != value:
+            _set(self._connection, "SESSION", name, value)
+            self._changed.add(name)
+
+    def restore(self, *names: str) -> None:
+        """The named settings, or all. What a failed transaction prevents, a later call makes up for."""
+        for name in self._changed.intersection(names or self._changed):
+            with suppress(duckdb.Error):
+                _restore(self._connection, "SESSION", name, self.at_start[name])
+                self._changed.remove(name)
+
+
 @contextmanager
-def changed(
-    connection: DuckDBPyConnection, settings: Mapping[str, object], needed: bool = True
-) -> Iterator[None]:
-    """Settings that are not `needed` only tune, and are left alone where the configuration is locked."""
+def limited(connection: DuckDBPyConnection, limits: Mapping[str, object]) -> Iterator[None]:
+    """Changes settings of the whole instance."""
+    if not limits:
+        yield
+        return
     # A cursor works even when the connection's transaction is aborted, and cannot abort it.
-    with _LOCK, connection.cursor() as cursor:
-        if not needed and setting(cursor, "lock_configuration"):
-            settings = {}
-        earlier = {name: setting(cursor, name) for name in settings}
+    with _LIMITS_LOCK, connection.cursor() as cursor:
+        earlier = {name: str(setting(cursor, name)) for name in limits}
         try:
-            for name, value in settings.items():
-                try:
-                    cursor.execute(f"SET GLOBAL {name} = $1", [value])
-                except duckdb.Error as error:
-                    raise _refusal(name, value, error) from error
+            for name, value in limits.items():
+                _set(cursor, "GLOBAL", name, value)
             yield
         finally:
             for name, value in earlier.items():
                 with suppress(duckdb.Error):
-                    _restore(cursor, name, value)
+                    _restore(cursor, "GLOBAL", name, value)
+
+
+def _set(connection: DuckDBPyConnection, scope: str, name: str, value: object) -> None:
+    try:
+        connection.execute(f"SET {scope} {name} = $1", [value])
+    except duckdb.Error as error:
+        raise _refusal(name, value, error) from error
 
 
 def _refusal(name: str, value: object, error: duckdb.Error) -> SqlminerError:
@@ -50,10 +79,10 @@ def _refusal(name: str, value: object, error: duckdb.Error) -> SqlminerError:
     )
 
 
-def _restore(cursor: DuckDBPyConnection, name: str, value: Any) -> None:
+def _restore(connection: DuckDBPyConnection, scope: str, name: str, value: str) -> None:
     # A size reads back rounded down, so prefer the exact default, and else aim inside the same step.
-    cursor.execute(f"RESET GLOBAL {name}")
-    if setting(cursor, name) != value:
+    connection.execute(f"RESET {scope} {name}")
+    if str(setting(connection, name)).lower() != value.lower():
         if name == "memory_limit" and "." in value:
             value = "-1" if "PiB" in value else value.replace(" ", "1 ")
-        cursor.execute(f"SET GLOBAL {name} = $1", [value])
+        connection.execute(f"SET {scope} {name} = $1", [value])

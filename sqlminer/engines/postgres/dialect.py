@@ -18,6 +18,10 @@ class PostgresTranslator(Translator):
             "arraydistinct": "ARRAY(SELECT DISTINCT one FROM UNNEST({0}) AS one WHERE one IS NOT NULL)",
             "arraytostring": "ARRAY_TO_STRING(CAST({0} AS TEXT[]), {1})",  # without a char(n)'s padding
             "bit_count": "BIT_COUNT(CAST({0} AS BIT(64)))",
+            # These three are not DuckDB's. They serve the bitmaps under sql/engines/postgres.
+            "bit_string_count": "BIT_COUNT({0})",
+            "first_bits": "SUBSTRING({0} FROM 1 FOR CAST({1} AS INT))",
+            "word_in_block": "(CAST(CAST({0} AS BIT(64)) AS BIT({2})) >> CAST(64 * ({1}) AS INT))",
             "bitwiseleftshift": "({0} << CAST({1} AS INT))",
             "bitstring_agg": "(SELECT CAST(STRING_AGG(CASE WHEN member IS NULL THEN '0' ELSE '1' END,"
             " '' ORDER BY n) AS VARBIT)\n  FROM (SELECT ARRAY_AGG(DISTINCT {0}) AS codes) AS gathered"

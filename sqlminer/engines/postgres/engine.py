@@ -46,6 +46,7 @@ WHERE relkind IN ('r', 'p', 'v', 'm', 'f')) AS relations"""
 
 class PostgresEngine(Engine):
     dialect = "postgres"
+    longest_block = 2**13  # a longer one would be stored apart from its row
 
     def __init__(self, db: str | psycopg.Connection[Any], writes: bool) -> None:
         self._translator = PostgresTranslator()

@@ -29,6 +29,7 @@ _PLANNING = {
 
 class SparkEngine(Engine):
     dialect = "spark"
+    longest_block = 2**10
 
     def __init__(self, db: Any, writes: bool) -> None:
         self._writes = writes

@@ -30,7 +30,7 @@ class _KnownCounts:
     def pairs(self, items: Table, min_count: int) -> Relation:
         return self._pairs
 
-    def prepare(self, lattice: Lattice, baskets_per_candidate: float) -> None:
+    def prepare(self, lattice: Lattice) -> None:
         """There is nothing to build."""
 
     def count(self, lattice: Lattice, candidates: Table) -> Relation:
