@@ -9,6 +9,14 @@
 GET_BIT({{ set }}, {{ code }}) = 1
 {%- endmacro %}
 
+{#
+Whether two pairs of ids are the same, as one condition. Given two that name different tables, DuckDB may join on the
+weaker one first, and make billions of rows.
+#}
+{% macro same_ids(first, second, other_first, other_second) -%}
+{{ first }} * 4294967296 + {{ second }} = {{ other_first }} * 4294967296 + {{ other_second }}
+{%- endmacro %}
+
 {# Whether `count` of `total` reaches a fraction, given as two integers. Cross-multiplied, so nothing is rounded. #}
 {% macro reaches(count, total, fraction) -%}
 {{ count }} * {{ fraction[1] }} >= {{ total }} * {{ fraction[0] }}

@@ -1,4 +1,5 @@
 {# From counted candidates to the next level. #}
+{% from "macros" import same_ids %}
 {% from "segments" import own_min_count %}
 
 -- step: itemsets
@@ -33,7 +34,7 @@ SELECT id, prefix, last_item FROM {{ level }} AS level
 SELECT level.id, links.dropped, below.id
 FROM {{ level }} AS level
 INNER JOIN {{ links }} AS links ON level.prefix = links.itemset
-INNER JOIN {{ below }} AS below ON links.subset = below.prefix AND level.last_item = below.last_item
+INNER JOIN {{ below }} AS below ON {{ same_ids("links.subset", "level.last_item", "below.prefix", "below.last_item") }}
 {% endif %}
 
 -- step: unrelated

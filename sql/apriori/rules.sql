@@ -1,5 +1,5 @@
 {# RULES, from the frequent itemsets and their links. #}
-{% from "macros" import reaches %}
+{% from "macros" import reaches, same_ids %}
 
 -- step: one_consequent
 -- Rules with a consequent of one item. Reads the itemsets and their links. Each link is a candidate:
@@ -42,9 +42,9 @@ SELECT
     joined.count,
     antecedent.count AS antecedent_count
 FROM joined
-INNER JOIN {{ links }} AS links ON joined.antecedent = links.itemset AND joined.moved = links.dropped
+INNER JOIN {{ links }} AS links ON {{ same_ids("joined.antecedent", "joined.moved", "links.itemset", "links.dropped") }}
 INNER JOIN {{ itemsets }} AS antecedent ON links.subset = antecedent.id
 INNER JOIN {{ level }} AS consequent
-    ON joined.consequent = consequent.prefix AND joined.moved = consequent.last_item
+    ON {{ same_ids("joined.consequent", "joined.moved", "consequent.prefix", "consequent.last_item") }}
 WHERE {{ reaches("joined.count", "antecedent.count", confidence) }}
 LIMIT {{ limit + 1 }}

@@ -12,12 +12,14 @@ items are taken to be independent. A row has a column for each class, such as co
 WITH {% if related %}
 -- A group that sells only as one of its articles is that article again. With the head 0, it is in no finding.
 repeats AS (
-    SELECT DISTINCT wider.id AS code
-    FROM {{ related }} AS related
-    INNER JOIN {{ items }} AS narrower ON related.item = narrower.item
-    INNER JOIN {{ items }} AS wider
-        ON related.other = wider.item AND narrower.segment_no = wider.segment_no AND narrower.count = wider.count
-    WHERE related.is_contained
+    SELECT wider.id AS code
+    FROM {{ items }} AS wider
+    SEMI JOIN (
+        SELECT related.other, narrower.segment_no, narrower.count
+        FROM {{ related }} AS related
+        INNER JOIN {{ items }} AS narrower ON related.item = narrower.item
+        WHERE related.is_contained
+    ) AS narrower ON narrower.other = wider.item AND narrower.segment_no = wider.segment_no AND narrower.count = wider.count
 ),
 
 {% endif %}

@@ -1,4 +1,5 @@
 {# Working with blocks of bitmaps. Each of the `tables` has the columns itemset, block and bits. #}
+{% from "macros" import same_ids %}
 
 {% macro common_bits(tables, block_bits) -%}
 {{ tables | join(".bits & ") }}.bits
@@ -9,7 +10,7 @@
 UNNEST([BIT_COUNT({{ common_bits(tables, block_bits) }})])
 {%- endmacro %}
 
-{# The join to an itemset's block beside that of `other`. Given two keys, the planner may join on the block first. #}
+{# The join to an itemset's block beside that of `other`. #}
 {% macro same_block(bitmaps, itemset, other) -%}
-{{ bitmaps }}.itemset * 4294967296 + {{ bitmaps }}.block = {{ itemset }} * 4294967296 + {{ other }}.block
+{{ same_ids(bitmaps ~ ".itemset", bitmaps ~ ".block", itemset, other ~ ".block") }}
 {%- endmacro %}
