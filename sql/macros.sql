@@ -1,4 +1,5 @@
 {# Pieces of SQL that several steps share. #}
+{% from "segments" import segment %}
 
 {# The set of codes in a table's column, as a bit string that `holds` tests in constant time. #}
 {% macro code_set(table, column, highest_code) -%}
@@ -57,6 +58,16 @@ CAST({{ count }} AS DECIMAL(38, 0)) * {{ baskets }} * {{ fraction[1] }}
 {# A stored rule as text. Only where there are labels is it stored. #}
 {% macro rule_text() -%}
 {% if has_labels %}caption{% else %}'{' || ARRAY_TO_STRING(antecedent, ', ') || '} => {' || ARRAY_TO_STRING(consequent, ', ') || '}'{% endif %}
+{%- endmacro %}
+
+{# A key for some lists of items and their segment. It depends on their texts alone, and so not on their types. #}
+{% macro stable_key(lists) -%}
+SUBSTRING(MD5(
+    COALESCE(REGEXP_REPLACE(CAST(COALESCE({{ segment() }}NULL) AS VARCHAR), ' 00:00:00([+]00)?$', ''), '')
+    {% for list in lists %}
+    || CHR(30) || ARRAY_TO_STRING(LIST_SORT(CAST({{ list }} AS VARCHAR[]), 'ASC'), CHR(31))
+    {% endfor %}
+), 1, 16)
 {%- endmacro %}
 
 {# A number of 0 or more as text, rounded, with commas between its thousands. #}

@@ -92,6 +92,26 @@ def lift(value: Any, flag: str) -> Fraction:
     return found
 
 
+def seconds(value: Any, flag: str) -> float:
+    if not re.fullmatch(r"\d{1,9}(\.\d+)?", str(value).strip()):
+        raise InputError(f"{flag} must be a number of seconds, such as 0 or 300, not {value!r}.")
+    return float(value)
+
+
+def switch(value: Any, flag: str) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{flag} must be true or false, not {value!r}.")
+    return value
+
+
+def span(value: Any, flag: str) -> str:
+    if not re.fullmatch(r"[1-9]\d{0,4}[dwmy]", written := str(value).strip().lower()):
+        raise InputError(
+            f"{flag} must be days, weeks, months or years, such as 90d, 4w, 6m or 1y, not {value!r}."
+        )
+    return written
+
+
 def memory_size(value: Any, flag: str) -> str:
     if not re.fullmatch(r"\d{1,9}(\.\d+)? ?[KMGT]i?B", str(value), re.IGNORECASE):
         raise InputError(f"{flag} must be a size such as 500MB or 2GB, not {value!r}.")

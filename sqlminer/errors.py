@@ -19,5 +19,13 @@ class LimitError(SqlminerError):
     exit_code = 3
 
 
+class BusyError(SqlminerError):
+    """Something else is using the data, and a later try may succeed."""
+
+
+class LockedError(BusyError):
+    """A file or table is locked."""
+
+
 class QueryError(SqlminerError):
     """The database refused a statement."""

@@ -77,8 +77,8 @@ def quoted_column(engine: Engine, name: str) -> str:
     return exp.column(name, quoted=True).sql(dialect=engine.dialect)
 
 
-def query(engine: Engine, text: str) -> tuple[str, list[tuple[str, str]]]:
-    """One SELECT as a subquery, and the schema and name of each table that it reads."""
+def query(engine: Engine, text: str) -> str:
+    """One SELECT as a subquery."""
     import sqlglot
     from sqlglot import exp
 
@@ -87,8 +87,7 @@ def query(engine: Engine, text: str) -> tuple[str, list[tuple[str, str]]]:
         raise InputError(f"--query takes one SELECT and nothing else, not: {text}")
     tokens = sqlglot.tokenize(text, read=engine.dialect)
     end = [token.end for token in tokens if token.token_type != sqlglot.TokenType.SEMICOLON][-1]
-    tables = [(table.db, table.name) for table in tree.find_all(exp.Table)]
-    return f"({engine.verbatim(text[: end + 1])}\n)", tables
+    return f"({engine.verbatim(text[: end + 1])}\n)"
 
 
 def _parse(engine: Engine, text: str, option: str, kind: str) -> "exp.Expr | None":

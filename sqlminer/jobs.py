@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from sqlminer.checks import Check, text
+from sqlminer.checks import Check, seconds, switch, text
 from sqlminer.errors import InputError
 from sqlminer.names import suggestion
 from sqlminer.options import DECLARED, EXCLUSIVE, flag
@@ -15,10 +15,10 @@ from sqlminer.reading.files import absolute, is_file
 _NO_PATH = re.compile(r"://|^:memory:$|(^| )(host|hostaddr|dbname|service|user|password)=")
 
 
-def with_job(config: str, db: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
-    """The database and the options, with the job file's for those that are not given."""
+def with_job(config: str, given: Mapping[str, Any], taken: Collection[str]) -> dict[str, Any]:
+    """The arguments, with those of the job file that are `taken` and not given."""
     path = Path(config).expanduser()
-    job = _checked(path, _parsed(path))
+    job = {name: value for name, value in _checked(path, _parsed(path)).items() if name in taken}
     folder = path.absolute().parent
     for name in job.keys() & {"source", "catalog"}:
         if is_file(job[name], folder):
@@ -30,8 +30,7 @@ def with_job(config: str, db: Any, given: Mapping[str, Any]) -> tuple[Any, dict[
     for pair in EXCLUSIVE:
         if given.keys() & pair:
             job = {name: value for name, value in job.items() if name not in pair}
-    of_job = job.pop("db", None)
-    return of_job if db is None else db, job | given
+    return job | given
 
 
 def _parsed(path: Path) -> dict[str, Any]:
@@ -51,7 +50,7 @@ def _parsed(path: Path) -> dict[str, Any]:
 
 def _checked(path: Path, written: Mapping[str, Any]) -> dict[str, Any]:
     checks: dict[str, Check] = {name: option.checked for name, option in DECLARED.items()}
-    checks |= dict.fromkeys(("db", "source", "catalog"), text)
+    checks |= dict.fromkeys(("db", "source", "catalog"), text) | {"wait": seconds, "force": switch}
     job = {}
     for key, value in written.items():
         name = key.replace("-", "_")
@@ -60,7 +59,8 @@ def _checked(path: Path, written: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError(f"{path} has the unknown key {key}.{advice or ' See sqlminer run --help.'}")
         if name in job:
             raise InputError(f"{path} has the key {name} twice. Remove one.")
-        if not all(type(one) in (str, int) for one in (value if isinstance(value, list) else [value])):
+        members = value if isinstance(value, list) else [value]
+        if name != "force" and not all(type(member) in (str, int) for member in members):
             raise InputError(f"In {path}, {key} must be a text, a number or a list of them.")
         try:
             checks[name](value, flag(name))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from sqlminer import checks
 from sqlminer.checks import Check, as_text, name_or_frame, one_of, whole_number
@@ -26,6 +26,16 @@ SOURCE, LINES, MINING, RESOURCES, OUTPUT = "Source", "Order lines", "Mining", "R
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+class Span(NamedTuple):
+    months: int
+    days: int
+
+    @classmethod
+    def of(cls, checked: str) -> "Span":
+        number, unit = int(checked[:-1]), checked[-1]
+        return cls(number * {"m": 1, "y": 12}.get(unit, 0), number * {"d": 1, "w": 7}.get(unit, 0))
 
 
 @dataclass(frozen=True)
@@ -111,6 +121,9 @@ class ReadingOptions(_Group):
     value: str | None = _option(LINES, "EXPR", "A line's money.")
     customer: str | None = _option(LINES, "COL|none", "Who bought. Default: recognised.")
     time: str | None = _option(LINES, "COL|none", "When they bought. Default: recognised.")
+    window: str | None = _option(
+        LINES, "SPAN", "Only the baskets within this span of the newest: 90d, 4w, 6m or 1y.", checks.span
+    )
     shelf: str | None = _option(
         LINES, "COL|none", "The group whose best sellers fill an article's offers. Default: recognised."
     )

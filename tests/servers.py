@@ -7,8 +7,12 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
+
+_SERVER_USER = "nobody" if os.geteuid() == 0 else None  # the servers refuse to run as root
 
 
 def require(server, *found):
@@ -37,17 +41,18 @@ def postgres_programs():
 def postgres_server(*settings):
     """Yields the superuser's URL, without a database. Its collation does not sort by code point."""
     programs, port, password = postgres_programs(), free_port(), secrets.token_hex(8)
-    user = "nobody" if os.geteuid() == 0 else None  # the server refuses to run as root
 
     with tempfile.TemporaryDirectory() as folder:
 
         def call(program, *arguments):
             command = [programs / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL, timeout=120)
+            subprocess.run(
+                command, user=_SERVER_USER, cwd=folder, check=True, stdout=subprocess.DEVNULL, timeout=120
+            )
 
         Path(folder, "password").write_text(password)
-        if user:
-            shutil.chown(folder, user)
+        if _SERVER_USER:
+            shutil.chown(folder, _SERVER_USER)
         login = ["--username=admin", "--auth=scram-sha-256", "--pwfile=password"]
         language = ["--encoding=UTF8", "--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=de"]
         call("initdb", "--no-sync", *login, *language)
@@ -57,6 +62,65 @@ def postgres_server(*settings):
             yield f"postgresql://admin:{password}@127.0.0.1:{port}"
         finally:
             call("pg_ctl", "stop", "--mode=immediate")
+
+
+@contextmanager
+def pooler(url):
+    """Yields the URL of a PgBouncer in transaction mode in front of that database."""
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    require("PgBouncer", program)
+    server, port = urlsplit(url), free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={server.port} user={server.username} "
+            f"password={server.password}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = "
+            f"{port}\nunix_socket_dir =\nauth_type = any\npool_mode = transaction\nserver_round_robin = 1\n"
+        )
+        with _running([program, "pgbouncer.ini"], folder, port):
+            yield url.replace(f":{server.port}/", f":{port}/")
+
+
+@contextmanager
+def mariadb_server():
+    """Yields a URL without a database, of a user who may do everything."""
+    program = shutil.which("mariadbd", path=f"{os.environ['PATH']}:/usr/sbin")
+    require("MariaDB", program)
+    port, password = free_port(), secrets.token_hex(8)
+    with tempfile.TemporaryDirectory() as folder:
+        if _SERVER_USER:
+            shutil.chown(folder, _SERVER_USER)
+        place = ["--no-defaults", f"--datadir={folder}/data", "--innodb-log-file-size=8M"]
+        subprocess.run(
+            ["mariadb-install-db", *place], user=_SERVER_USER, cwd=folder, check=True, capture_output=True
+        )
+        Path(folder, "user.sql").write_text(
+            f"GRANT ALL ON *.* TO admin@'127.0.0.1' IDENTIFIED BY '{password}' WITH GRANT OPTION;"
+        )
+        listening = [
+            f"--port={port}",
+            "--bind-address=127.0.0.1",
+            f"--socket={folder}/socket",
+            "--skip-name-resolve",
+        ]
+        with _running([program, *place, *listening, f"--init-file={folder}/user.sql"], folder, port):
+            yield f"mysql://admin:{password}@127.0.0.1:{port}"
+
+
+@contextmanager
+def _running(command, folder, port):
+    """Runs a server in that folder, once it listens."""
+    if _SERVER_USER:
+        shutil.chown(folder, _SERVER_USER)
+    with subprocess.Popen(command, user=_SERVER_USER, cwd=folder, stderr=subprocess.DEVNULL) as process:
+        try:
+            while process.poll() is None:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.05)
+            yield
+        finally:
+            process.kill()
 
 
 @contextmanager

@@ -1,7 +1,10 @@
 import csv
 import json
 import math
+import re
+import resource
 import stat
+from functools import partial
 from xml.etree import ElementTree
 
 import duckdb
@@ -242,3 +245,28 @@ def test_the_source_and_catalog_files_are_kept_from_any_folder(tmp_path, monkeyp
     for name in ("lines.csv", "master.csv"):
         with pytest.raises(sqlminer.InputError, match="would overwrite"):
             sqlminer.export(tmp_path / "shop.duckdb", tmp_path / name)
+
+
+def test_a_cell_that_a_spreadsheet_might_split_into_a_formula_is_quoted(tmp_path):
+    sqlminer.export(mined([["x;=1+1", "y"]]), tmp_path / "items.csv", table="items")
+    assert (tmp_path / "items.csv").read_text().splitlines()[1] == '"x;=1+1","x;=1+1",1,1.0'
+
+
+def test_pmml_items_all_have_a_label_if_one_has(tmp_path):
+    result = mined(
+        ["ab"],
+        query="SELECT *, nullif(upper(item), 'B') AS name FROM transactions",
+        label="name",
+        min_count=1,
+    )
+    sqlminer.export(result, tmp_path / "rules.pmml")
+    assert re.findall('mappedValue="(.)"', (tmp_path / "rules.pmml").read_text()) == ["A", "b"]
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "pmml", "csv"])
+def test_a_full_disk_is_a_limit(tmp_path, ending):
+    db = shop_file(tmp_path / "shop.duckdb", ["abcdefg"])
+    sqlminer.mine(db, min_count=1)
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (5000, 5000))
+    assert cli("export", "--db", db, "--out", tmp_path / f"rules.{ending}", code=3, preexec_fn=full).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["shop.duckdb"]

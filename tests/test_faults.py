@@ -89,7 +89,7 @@ def test_too_little_memory(shop, earlier):
 
 def test_a_locked_file(shop, earlier):
     with duckdb.connect(str(shop)):
-        assert "in use by another program" in failed(shop, code=1)
+        assert "in use by another program" in failed(shop, "--wait", 0.3, code=1)
     assert state(shop) == earlier
 
 

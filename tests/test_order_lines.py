@@ -133,7 +133,11 @@ def test_one_line_cannot_fill_two_places():
     connection = table(catalog, "item, kind, brand", store(duckdb.connect(), "abcdabcd"), "catalog")
     assert sqlminer.mine(connection, **options).summary.rules == 0
     store(connection, ["cd", "a", "b"])
-    pairs = {itemset for itemset in itemsets_of(sqlminer.mine(connection, **options)) if len(itemset) > 1}
+    pairs = {
+        itemset
+        for itemset in itemsets_of(sqlminer.mine(connection, **options, force=True))
+        if len(itemset) > 1
+    }
     assert pairs == {
         frozenset((one, other))
         for one in ("c", "kind=jam", "brand=Acme")

@@ -45,7 +45,12 @@ def test_every_command_opens_frozen_results(version, into, segment, rules, tmp_p
         assert sqlminer.export(db, tmp_path / f"rules.{suffix}", into=into, segment=segment).rows == 12
     sqlminer.report(db, tmp_path / "report.html", into=into)
     assert "jam" in (tmp_path / "report.html").read_text(encoding="utf-8").lower()
-    assert sqlminer.mine(db, into=into, min_count=50).summary.rules == 2
+    key = sqlminer.rules(db, into=into, sort="rule_id")[0]["rule_key"]
+    assert sqlminer.rule_baskets(db, key, into=into) == sqlminer.rule_baskets(db, 1, into=into)
+    result = sqlminer.mine(db, into=into, min_count=50)
+    assert result.summary.rules == 2
+    runs = result.table("runs").order("started_at").select("format_version").fetchall()
+    assert sorted(runs) == [(version,), (FORMAT_VERSION,)]
 
 
 def test_a_newer_format_is_neither_read_nor_replaced(tmp_path):

@@ -63,8 +63,11 @@ FROM {{ rows }} AS result
 ORDER BY {% for name in order %}result.{{ name | quote }}{{ ", " if not loop.last else "" }}{% endfor %}
 
 -- step: formulas
--- Reads a result table, always on DuckDB. Returns how many of its texts look like formulas.
-SELECT COALESCE(SUM(0{% for name in names %} + COALESCE({{ is_formula(name | quote) }}, FALSE)::INTEGER{% endfor %}), 0) AS count
+-- Reads a result table, always on DuckDB. Returns how many of its texts look like formulas, and for each column
+-- whether a part of a text would, if a spreadsheet split it at another separator.
+SELECT
+    COALESCE(SUM(0{% for name in names %} + COALESCE({{ is_formula(name | quote) }}, FALSE)::INTEGER{% endfor %}), 0) AS count,
+    [{% for name in names %}BOOL_OR(REGEXP_MATCHES({{ name | quote }}, '[;,\t]\s*[=+@-]')){{ "" if loop.last else ", " }}{% endfor %}] AS need_quotes
 FROM {{ rows }} AS result
 
 -- step: pmml_itemsets

@@ -1,6 +1,6 @@
 {# sqlminer rules #}
 {% from "macros" import strength %}
-{% from "segments" import same_segment %}
+{% from "segments" import same_segment, segment %}
 
 -- step: list
 -- Reads the rules and their measures. Returns the chosen ones in order, each with the number that match.
@@ -37,14 +37,18 @@ LIMIT {{ limit }}
 {% endif %}
 
 -- step: one_rule
--- Reads the rules. Returns the one with the id $1.
-SELECT * FROM {{ rules }} AS rules WHERE rule_id = $1
+-- Reads the rules. Returns the one with the id or key $1.
+SELECT {{ segment() }}rule, count, LIST_CONCAT(antecedent, consequent) AS items FROM {{ rules }} AS rules WHERE {{ column }} = $1
+
+-- step: one_finding
+-- Reads the findings. Returns the one with the key $1, like a rule.
+SELECT {{ segment() }}'{' || ARRAY_TO_STRING(labels, ', ') || '}' AS rule, count, items FROM {{ findings }} AS findings WHERE finding_key = $1
 
 -- step: baskets
 -- Reads the lines and one rule. Returns the baskets that hold all its items, in order.
 SELECT lines.basket{{ ", SUM(lines.value) AS value" if has_money else "" }}
 FROM {{ lines }} AS lines
-INNER JOIN (SELECT *, UNNEST(LIST_CONCAT(antecedent, consequent)) AS item FROM {{ rule }} AS rules) AS wanted
+INNER JOIN (SELECT *, UNNEST(items) AS item FROM {{ rule }} AS rules) AS wanted
     ON lines.item = wanted.item {{ same_segment("lines", "wanted") }}
 GROUP BY lines.basket
 HAVING COUNT(DISTINCT lines.item) = {{ size }}

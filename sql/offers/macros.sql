@@ -36,8 +36,8 @@ No score is above the one before it.
 {% macro in_order(candidates, keys) -%}
 SELECT
     {{ keys }}, code, tier, evidence,
-    ROW_NUMBER() OVER (PARTITION BY {{ keys }} ORDER BY tier, place) AS rank,
-    MIN(score) OVER (PARTITION BY {{ keys }} ORDER BY tier, place) AS score
+    ROW_NUMBER() OVER (PARTITION BY {{ keys }} ORDER BY tier ASC, place ASC) AS rank,
+    MIN(score) OVER (PARTITION BY {{ keys }} ORDER BY tier ASC, place ASC) AS score
 FROM (
     SELECT
         {{ keys }}, code, MIN(tier) AS tier, MAX(evidence) AS evidence,

@@ -34,12 +34,12 @@ LEFT JOIN (SELECT DISTINCT other FROM {{ related }} AS related) AS grouped ON it
 -- Reads the counted pairs. Returns code, rank, partner, count, score: the {{ limit }} best partners of each item, among
 -- those that meet the user's thresholds.
 {% set weight = "weight" if is_weighted else usual_weight("count") %}
-SELECT code, CAST(rank AS INTEGER) AS rank, partner, count, score, weight
+SELECT segment_no, code, CAST(rank AS INTEGER) AS rank, partner, count, score, weight
 FROM (
     -- Of equals, the commoner partner is the likelier purchase. Among rules, the rarer one has the higher lift.
     SELECT *, ROW_NUMBER() OVER (PARTITION BY code ORDER BY {{ sort_key("score", "-partner" if is_weighted else "partner") }} DESC) AS rank
     FROM (
-        SELECT pairs.*, {{ pair_score("pairs.weight", "pairs.count", "item.weight") }} AS score
+        SELECT pairs.*, item.segment_no, {{ pair_score("pairs.weight", "pairs.count", "item.weight") }} AS score
         FROM (
             SELECT prefix AS code, sibling AS partner, count, {{ weight }} AS weight FROM {{ pairs }} AS one_way
             UNION ALL
@@ -82,6 +82,7 @@ SELECT
     articles.count,
     articles.share,
     COALESCE(own.partners, 0) AS partners,
+    CAST({{ offers }} AS BIGINT) AS offers,
     COALESCE(reach.reach, 0) AS reach,
     {% set order = "ORDER BY may_be_offered DESC, articles.count DESC, articles.code" %}
     {% if has_fallback %}
@@ -132,16 +133,17 @@ WHERE item NOT IN (SELECT other FROM {{ related }} AS related)
 {% endif %}
 
 -- step: stored_partners
--- The result table `stored_partners`.
-SELECT code, rank, partner, count, score FROM {{ partners }} AS partners
+-- The result table `stored_partners`. A row policy may need the segment.
+SELECT {{ segment("names") }}partners.code, partners.rank, partners.partner, partners.count, partners.score
+FROM {{ partners }} AS partners
+{{ join_segment_names(segment_names, "partners") }}
 
 -- step: purchases
 -- The result table `stored_purchases`: for each customer, the {{ limit }} items in the highest share of their baskets.
 -- A large basket counts for less, and so does an old one: half after {{ half_life_days }} days before their newest.
 WITH lines AS MATERIALIZED (
     SELECT sold.segment_no, lines.basket, sold.code{% if has_times %},
-        -- A date such as 9999-12-31 stands for none.
-        MIN(CASE WHEN EPOCH(lines.time) BETWEEN 0 AND 7e9 THEN EPOCH(lines.time) END) AS seconds
+        MIN(EPOCH(lines.time)) AS seconds
     {% endif %}
 
     FROM {{ lines }} AS lines

@@ -1,10 +1,12 @@
 {# From the source's lines to those that count, and the audit of the others. #}
+{% from "reading/casts" import strict_cast %}
 {% from "reading/macros" import key %}
 {% from "segments" import same_segment, segment %}
 {# Each filter's option, its reason in the audit, and the lines that it drops. The first that applies counts. #}
 {% set all_filters = [
     ("where", "filtered", "NOT keyed.passes"),
     ("basket_where", "basket_filtered", "chosen.basket IS NULL"),
+    ("window", "outside_window", "recent.basket IS NULL"),
     ("exclude", "excluded", "excluded.item IS NOT NULL"),
     ("quantity", "netted_out", "netted.item IS NOT NULL OR (keyed.item IS NULL AND keyed.quantity <= 0)"),
 ] %}
@@ -27,13 +29,14 @@ SELECT
     {{ before }}{{ by }}{{ after }} AS segment,
     {% endif %}
     {% if value %}
-    COALESCE(NULLIF({{ before }}CAST({{ value }} AS DOUBLE){{ after }}, CAST('NaN' AS DOUBLE)), 0) AS value,
+    COALESCE(NULLIF({{ before }}{{ strict_cast(value, "DOUBLE") }}{{ after }}, CAST('NaN' AS DOUBLE)), 0) AS value,
     {% endif %}
     {% if customer %}
     {{ key(customer, true) }} AS customer,
     {% endif %}
     {% if time %}
-    {{ time }} AS time,
+    -- A date such as 9999-12-31 or 1900-01-01 stands for none.
+    CASE WHEN {{ time }} BETWEEN CAST('1901-01-01' AS TIMESTAMP) AND CAST('2199-01-01' AS TIMESTAMP) THEN {{ time }} END AS time,
     {% endif %}
     {% for name in properties %}
     {{ name | quote }} AS property_{{ loop.index }},
@@ -52,6 +55,22 @@ FROM {{ source }} AS source
 -- step: chosen_baskets
 -- Reads the keyed lines. Returns the baskets in which --basket-where holds for a line.
 SELECT DISTINCT basket FROM {{ keyed }} AS keyed WHERE chooses_basket
+
+-- step: basket_times
+-- Reads the keyed lines. Returns basket, time of the baskets that pass the filters: the time of the latest line.
+SELECT basket, MAX(time) AS time
+FROM {{ keyed }} AS keyed
+WHERE basket IS NOT NULL
+GROUP BY basket
+HAVING TRUE{{ " AND BOOL_OR(passes)" if "where" in filters else "" }}{{ " AND BOOL_OR(chooses_basket)" if "basket_where" in filters else "" }}
+
+-- step: newest
+-- Reads the baskets' times. Returns the latest.
+SELECT CAST(MAX(time) AS VARCHAR) AS time FROM {{ dated }} AS dated
+
+-- step: recent_baskets
+-- Reads the baskets' times. Returns the baskets later than $1.
+SELECT basket FROM {{ dated }} AS dated WHERE time > CAST($1 AS TIMESTAMP)
 
 -- step: netted
 -- Reads the keyed lines. Returns basket, item where the quantities add up to 0 or less.
@@ -100,6 +119,9 @@ SELECT
 FROM {{ keyed }} AS keyed
 {% if chosen %}
 LEFT JOIN {{ chosen }} AS chosen ON keyed.basket = chosen.basket
+{% endif %}
+{% if recent %}
+LEFT JOIN {{ recent }} AS recent ON keyed.basket = recent.basket
 {% endif %}
 {% if excluded %}
 LEFT JOIN (SELECT DISTINCT item FROM {{ excluded }} AS named) AS excluded ON keyed.item = excluded.item

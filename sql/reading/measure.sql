@@ -1,4 +1,5 @@
 {# What only all of the rows can tell. #}
+{% from "reading/casts" import strict_cast %}
 {% from "reading/macros" import plain_number, signed %}
 
 -- step: repeated_id
@@ -65,6 +66,10 @@ CAST({% if formats %}STRPTIME(NULLIF({{ column | quote }}, ''), [{{ formats | ma
 {%- elif is_clean %}{{ column | quote }}
 {%- else %}NULLIF(TRIM({{ column | quote }}), '')
 {%- endif %} AS {{ type }})
+
+-- step: plain_cast
+{# An expression too, for the engines on which formats are not measured. #}
+{{ strict_cast("NULLIF(TRIM(" ~ column | quote ~ "), '')", type) }}
 
 -- step: quantiles
 -- Reads numeric attributes. Returns for each how many values it has, the two least, and the quantiles.

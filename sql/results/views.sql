@@ -1,5 +1,5 @@
 {# The result views, which work out on reading what need not be stored. #}
-{% from "macros" import lift, ratio, rule_text, wilson, with_commas %}
+{% from "macros" import lift, ratio, rule_text, stable_key, wilson, with_commas %}
 {% from "findings/macros" import is_significant %}
 {% from "results/fisher" import fisher_tests %}
 {% from "offers/macros" import in_order, reason %}
@@ -24,7 +24,8 @@ SELECT
     CASE
         WHEN count = antecedent_count THEN CAST('infinity' AS DOUBLE)
         ELSE {{ lift("antecedent_count", "antecedent_count - count", "baskets", "(baskets - consequent_count)") }}
-    END AS conviction
+    END AS conviction,
+    {{ stable_key(["antecedent", "consequent"]) }} AS rule_key
 FROM {{ stored_rules }} AS stored
 
 -- step: rule_measures
@@ -108,14 +109,14 @@ FROM {{ stored_rules }} AS stored
         partners.count AS evidence
     FROM {{ stored_partners }} AS partners
     INNER JOIN {{ stored_articles }} AS articles ON partners.code = articles.code
-    WHERE partners.rank <= {{ offers_per_item }}
+    WHERE partners.rank <= articles.offers
     {% for tier, rank in [(1, "shelf_rank"), (2, "sales_rank")] %}
     UNION ALL
     SELECT {{ segment("articles") }}articles.item, best.code, {{ tier }}, best.sales_rank, best.share, NULL
     FROM {{ stored_articles }} AS articles
-    INNER JOIN (SELECT * FROM {{ stored_articles }} AS best WHERE {{ rank }} <= {{ offers_per_item + 1 }}) AS best
+    INNER JOIN (SELECT * FROM {{ stored_articles }} AS best WHERE {{ rank }} <= best.offers + 1) AS best
         ON articles.code <> best.code {{ "AND articles.shelf = best.shelf" if tier == 1 else same_segment("articles", "best") }}
-    WHERE articles.partners < {{ offers_per_item }}
+    WHERE articles.partners < articles.offers
     {% endfor %}
 ){% endset %}
 SELECT
@@ -138,15 +139,13 @@ LEFT JOIN (
     FROM {{ stored_rules }} AS stored
     WHERE LEN(antecedent) = 1 AND LEN(consequent) = 1
 ) AS rules ON offers.item = rules.item AND offered.item = rules.recommended {{ same_segment("offers", "rules") }}
-WHERE offers.rank <= {{ offers_per_item }}
+WHERE offers.rank <= articles.offers
 
 -- step: findings
 -- The result view `findings`. A sentence names up to six items, and else five and the number of the others.
 SELECT
     {{ segment() }}rank,
-    SUBSTRING(MD5(
-        COALESCE(CAST(COALESCE({{ segment() }}NULL) AS VARCHAR), '') || CHR(30) || ARRAY_TO_STRING(items, CHR(31))
-    ), 1, 16) AS finding_key,
+    {{ stable_key(["items"]) }} AS finding_key,
     items,
     labels,
     CASE

@@ -12,7 +12,7 @@ import typer
 from sqlminer.cli import terminal
 from sqlminer.commands import COMMANDS
 from sqlminer.commands.answers import Answer
-from sqlminer.commands.declaration import Parameter, options_of, parameters_of
+from sqlminer.commands.declaration import SHARED, Parameter, options_of, parameters_of
 from sqlminer.errors import InputError
 from sqlminer.options import DECLARED, flag
 
@@ -27,6 +27,7 @@ def command_for(name: str) -> Callable[..., None]:
     def run(json: bool, **typed: Any) -> None:
         given = {name: value for name, value in typed.items() if value not in (None, False)}
         function = _chosen(functions, given)
+        terminal.show_waiting()
         answer = function(**given, **_for_a_terminal(function))
         terminal.warn(answer.warnings)
         if json:
@@ -59,7 +60,10 @@ def _accepted(function: Function) -> dict[str, Parameter]:
 
 def _required(function: Function) -> list[str]:
     declared = inspect.signature(function).parameters
-    return [name for name in parameters_of(function) if declared[name].default is inspect.Parameter.empty]
+    names = [
+        name for name in parameters_of(function) if name in declared and name != "db"
+    ]  # a job may name it
+    return [name for name in names if declared[name].default is inspect.Parameter.empty]
 
 
 def _chosen(functions: Sequence[Function], given: dict[str, Any]) -> Function:
@@ -86,9 +90,8 @@ def _for_a_terminal(function: Function) -> dict[str, Any]:
 def _for_typer(function: Function, name: str, parameter: Parameter, is_required: bool) -> inspect.Parameter:
     if parameter.is_positional:
         return _keyword(name, str, typer.Argument(metavar=parameter.metavar, help=parameter.help))
-    default = (
-        inspect.signature(function).parameters[name].default if name in parameters_of(function) else None
-    )
+    declared = inspect.signature(function).parameters
+    default = declared[name].default if name in declared and name not in SHARED else None
     spelled = parameter.flag or flag(name)
     if default is False:
         return _keyword(name, bool, typer.Option(False, spelled, help=parameter.help))

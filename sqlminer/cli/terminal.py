@@ -1,6 +1,7 @@
 """Prints a command's answer, its warnings and its progress."""
 
 import json
+import logging
 import math
 import os
 import sys
@@ -10,6 +11,7 @@ from typing import Any
 from sqlminer.cli.escaping import escaped, say
 from sqlminer.commands.answers import Block, Facts, Grid
 from sqlminer.session import Progress
+from sqlminer.waiting import waiting_log
 
 
 def show(blocks: Iterable[Block]) -> None:
@@ -28,6 +30,16 @@ def show_progress(progress: Progress) -> None:
         say(f"{progress.stage} ...")
     else:
         say(f"level {progress.size}: {progress.frequent:,} frequent of {progress.candidates:,} candidates")
+
+
+def show_waiting() -> None:
+    """From now on, say at once what is being waited for."""
+    waiting_log.addFilter(_say_record)
+
+
+def _say_record(record: logging.LogRecord) -> bool:
+    say(record.getMessage())
+    return False
 
 
 def warn(warnings: Sequence[str]) -> None:

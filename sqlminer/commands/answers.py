@@ -41,6 +41,13 @@ class Answer:
         return asdict(self)
 
 
+class Published(Answer):
+    """An answer that knows where its results are, and so can stand for the database."""
+
+    db: Any
+    into: str
+
+
 class Listing(list[Row], Answer):
     """An answer that is a list of dicts."""
 

@@ -1,10 +1,10 @@
 """`sqlminer bundles`."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from sqlminer.checks import one_of
 from sqlminer.commands.answers import Column, Grid, Listing, how_many_shown
-from sqlminer.commands.declaration import Db, Into, Items, Limit, Parameter, Segment, command
+from sqlminer.commands.declaration import Db, Into, Items, Limit, Parameter, Segment, Shared, command
 from sqlminer.options import DEFAULT_SCHEMA
 from sqlminer.results.finding_list import list_bundles
 from sqlminer.results.stored import open_results
@@ -37,6 +37,7 @@ def bundles(
     ] = "surplus",
     limit: Limit = 20,
     into: Into = DEFAULT_SCHEMA,
+    **_: Unpack[Shared],
 ) -> Listing:
     """List the itemsets worth selling together.
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from inspect import signature
-from typing import Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, Any, ParamSpec, TypedDict, TypeVar
 
 from sqlminer import checks
-from sqlminer.commands.answers import Answer
+from sqlminer.commands.answers import Answer, Published
 from sqlminer.errors import InputError
 from sqlminer.names import listing, suggestion
 from sqlminer.options import Option, flag
 from sqlminer.session import log
+from sqlminer.waiting import DEFAULT_WAIT, patiently
 
 P = ParamSpec("P")
 A = TypeVar("A", bound=Answer)
@@ -42,9 +43,22 @@ Items = Annotated[
 ]
 
 
+class Shared(TypedDict, total=False):
+    """What every command takes, and `command` deals with."""
+
+    config: Any
+    wait: float
+
+
+SHARED = {
+    "config": Parameter("FILE.toml", "A job file; the command line wins."),
+    "wait": Parameter("SECONDS", f"For a locked file or table. Default: {DEFAULT_WAIT}.", checks.seconds),
+}
+
+
 def parameters_of(function: Callable[..., Any]) -> dict[str, Parameter]:
     annotated = {name: getattr(hint, "__metadata__", ()) for name, hint in function.__annotations__.items()}
-    return {name: metadata[0] for name, metadata in annotated.items() if metadata}
+    return {name: metadata[0] for name, metadata in annotated.items() if metadata} | SHARED
 
 
 def options_of(function: Callable[..., Any]) -> Collection[str]:
@@ -53,25 +67,37 @@ def options_of(function: Callable[..., Any]) -> Collection[str]:
     return names
 
 
-def command(options: Collection[str] = ()) -> Callable[[Callable[P, A]], Callable[P, A]]:
-    """Checks the arguments of each call, and logs the warnings of its answer."""
+def command(
+    options: Collection[str] = (), is_job: bool = False
+) -> Callable[[Callable[P, A]], Callable[P, A]]:
+    """Fills in and checks the arguments of each call, waits while the data is busy, and logs the warnings.
+
+    A command that `is_job` takes its options from a job file. The others take only the results' place.
+    """
 
     def declare(function: Callable[P, A]) -> Callable[P, A]:
         accepted, parameters = signature(function), parameters_of(function)
+        of_job = {"db", "into", "wait", *([*options, "force"] if is_job else ())} & {*parameters, *options}
 
         @wraps(function)
         def call(*positional: P.args, **named: P.kwargs) -> A:
-            for name in named.keys() - accepted.parameters.keys() - set(options):
+            for name in named.keys() - accepted.parameters.keys() - {*options, *SHARED}:
                 known = [*parameters, *options]
                 advice = suggestion(name, known) or f" It takes: {listing(known, 50)}."
                 raise InputError(f"{function.__name__} takes no option {name}.{advice}")
-            given = accepted.bind(*positional, **named)
-            for name, value in given.arguments.items():
+            given = dict(accepted.bind_partial(*positional).arguments)
+            for name in given.keys() & named.keys():
+                raise TypeError(f"{function.__name__}() got multiple values for argument {name!r}")
+            given = _completed(given | named, of_job)
+            for name, value in given.items():
                 if name in parameters and value is not None:
-                    given.arguments[name] = parameters[name].checked(
-                        value, parameters[name].flag or flag(name)
-                    )
-            answer = function(*given.args, **given.kwargs)
+                    given[name] = parameters[name].checked(value, parameters[name].flag or flag(name))
+            if given.get("db") is None and accepted.parameters["db"].default is not None:
+                raise InputError("Give the database with --db, or a job file that names it with --config.")
+            wait = given.pop("wait")
+            if "wait" in accepted.parameters:
+                given["wait"] = wait
+            answer = patiently(wait, partial(function, **given))
             for warning in answer.warnings:
                 log.warning(warning)
             return answer
@@ -80,6 +106,16 @@ def command(options: Collection[str] = ()) -> Callable[[Callable[P, A]], Callabl
         return call
 
     return declare
+
+
+def _completed(given: dict[str, Any], of_job: Collection[str]) -> dict[str, Any]:
+    if isinstance(result := given.get("db"), Published):
+        given |= {"db": result.db, "into": given.get("into") or result.into}
+    if (config := given.pop("config", None)) is not None:
+        from sqlminer.jobs import with_job
+
+        given = with_job(checks.text(config, "--config"), given, of_job)
+    return given | {"wait": DEFAULT_WAIT} if given.get("wait") is None else given
 
 
 def require_data(db: Any, source: Any, query: str | None) -> None:

@@ -9,6 +9,7 @@ from sqlminer.commands.declaration import Db, Into, command
 from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA, Options, ReadingOptions
 from sqlminer.reading import Lines, read_again
+from sqlminer.reading.window import shown_time
 from sqlminer.results.evaluation import read_mined, recount_rules, split_by_time, without_baskets_of
 from sqlminer.results.hit_rates import OFFERS, HitRates, Learned, cosine_pairs, hit_rates, learn
 from sqlminer.results.offers import Recommender
@@ -83,7 +84,7 @@ def evaluate(db: Db, source: Any = None, *, into: Into = DEFAULT_SCHEMA, **optio
     the table `evaluation`.
     """
     given = {name: value for name, value in (options | {"source": source}).items() if value is not None}
-    has_other_data = given.keys() & {"source", "query", "where", "basket_where"}
+    has_other_data = given.keys() & {"source", "query", "where", "basket_where", "window"}
     Options.checked(given)
     with open_results(db, into, "write") as stored, stored.session.engine.resources(None, None):
         session = stored.session
@@ -139,7 +140,7 @@ def _latest_baskets(stored: Stored, given: dict[str, Any]) -> _Trial:
     stored.require_source()
     lines = read_again(session, stored.plan, given | {"time": time}, stored.schema, keep_filters=True)
     earlier, later, cut = split_by_time(session, lines)
-    day = str(cut).removesuffix(" 00:00:00")
+    day = shown_time(cut)
     later.notes.append(f"Held out: the baskets after {day}, by {time}. {_MADE_ANEW}")
     return _Trial(later, learn(session, earlier, stored.options), cosine_pairs(session, earlier))
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from sqlminer import checks
 from sqlminer.commands.answers import Answer, Block, counted
-from sqlminer.commands.declaration import Db, Into, Parameter, Segment, command, unchecked
+from sqlminer.commands.declaration import Db, Into, Parameter, Segment, Shared, command, unchecked
 from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA
 from sqlminer.output.files import inputs_of, whole_file
@@ -58,6 +58,7 @@ def export(
         bool, Parameter("", "CSV with no guard on texts that look like formulas.", unchecked)
     ] = False,
     into: Into = DEFAULT_SCHEMA,
+    **_: Unpack[Shared],
 ) -> Exported:
     """Write a result table to a file that other systems read.
 

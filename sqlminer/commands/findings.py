@@ -1,11 +1,11 @@
 """`sqlminer findings`."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from sqlminer.checks import one_of
 from sqlminer.commands.answers import Grid, Listing, how_many_shown
-from sqlminer.commands.declaration import Db, Into, Items, Limit, Parameter, Segment, command
+from sqlminer.commands.declaration import Db, Into, Items, Limit, Parameter, Segment, Shared, command
 from sqlminer.options import DEFAULT_SCHEMA
 from sqlminer.results.finding_list import list_findings
 from sqlminer.results.groups import groups_of_items
@@ -33,6 +33,7 @@ def findings(
     sort: Annotated[str, Parameter("COL", f"One of {', '.join(_SORTS)}.", one_of(_SORTS))] = "rank",
     limit: Limit = 20,
     into: Into = DEFAULT_SCHEMA,
+    **_: Unpack[Shared],
 ) -> Listing:
     """List what sells together beyond chance.
 

@@ -71,7 +71,7 @@ class Profile(Answer):
             yield Grid([row | {"percent": 100 * row["support"]} for row in self.thresholds], _COLUMNS)
 
 
-@command(options=[*_READING, "min_support", "threads", "memory_limit", "into"])
+@command(options=[*_READING, "min_support", "threads", "memory_limit", "into"], is_job=True)
 def profile(db: Db = None, **options: Any) -> Profile:
     """Size a job before running it.
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from sqlminer.checks import as_text, name_or_frame
 from sqlminer.commands.answers import Answer, Block, Column, Grid, Listing, counted
-from sqlminer.commands.declaration import Db, Into, Limit, Parameter, Segment, command
+from sqlminer.commands.declaration import Db, Into, Limit, Parameter, Segment, Shared, command
 from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA, ReadingOptions
 from sqlminer.reading import Plan, read_again
@@ -33,6 +33,7 @@ _NOT_FOR_CARTS = (
     "label",
     "value",
     "time",
+    "window",
     "shelf",
 )
 _FIRST_ROWS = 10
@@ -61,6 +62,7 @@ def recommend(
     segment: Segment = None,
     limit: Limit = 10,
     into: Into = DEFAULT_SCHEMA,
+    **_: Unpack[Shared],
 ) -> Listing:
     """Rank the items to offer with a cart, to a customer, or for each cart of a table.
 

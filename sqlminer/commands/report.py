@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from sqlminer.commands.answers import Answer, Block, counted
-from sqlminer.commands.declaration import Db, Into, Parameter, command
+from sqlminer.commands.declaration import Db, Into, Parameter, Shared, command
 from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA
 from sqlminer.output.files import inputs_of, whole_file
@@ -42,6 +42,7 @@ def report(
     *,
     title: Annotated[str, Parameter("TEXT", "Its heading.")] = "What sells together",
     into: Into = DEFAULT_SCHEMA,
+    **_: Unpack[Shared],
 ) -> Reported:
     """Write one self-contained page with the findings and a rule explorer."""
     if not out.lower().endswith((".html", ".htm")):

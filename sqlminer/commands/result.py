@@ -1,15 +1,14 @@
 """The answer of `sqlminer run`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from sqlminer.checks import one_of
-from sqlminer.commands.answers import Answer, Block, Facts, audit_text, counted
+from sqlminer.commands.answers import Block, Facts, Published, audit_text, counted
 from sqlminer.engines import open_engine
 from sqlminer.errors import SqlminerError
 from sqlminer.results.finding_list import list_findings
@@ -18,11 +17,13 @@ from sqlminer.results.stored import Stored, open_results
 from sqlminer.results.summary import Summary
 from sqlminer.session import Session
 from sqlminer.steps.relations import Relation
+from sqlminer.waiting import DEFAULT_WAIT, patiently
 
+T = TypeVar("T")
 _SHOWN = 10
 
 
-class Result(Answer):
+class Result(Published):
     """The summary of a run, and its tables as DuckDB relations.
 
     On a DuckDB connection, the relations read the published tables. Anywhere else they read copies in
@@ -31,7 +32,7 @@ class Result(Answer):
 
     def __init__(self, summary: Summary, db: Any, stored: Stored, is_kept: bool) -> None:
         self.summary, self.notes, self.warnings = summary, summary.notes, summary.warnings
-        self._db, self._run, self._is_kept = db, stored.run, is_kept
+        self.db, self.into, self._run, self._is_kept = db, summary.into, stored.run, is_kept
         self._copies: dict[str, Relation] = {}
 
     @property
@@ -56,16 +57,15 @@ class Result(Answer):
 
     def table(self, name: str) -> DuckDBPyRelation:
         """Any result table, such as `rule_measures` or `cross_sell`."""
+        if isinstance(self.db, DuckDBPyConnection):
+            return self._read(lambda stored: stored.session.lazy_relation(stored.table(name)))
         if name not in self._copies:
-            with self._opened() as stored:
-                if isinstance(self._db, DuckDBPyConnection):
-                    return stored.session.lazy_relation(stored.table(name))
-                self._copy(stored, name)
+            self._read(lambda stored: self._copy(stored, name))
         return self._memory.lazy_relation(self._copies[name])
 
     def copy_main_tables(self, session: Session) -> None:
-        if not isinstance(self._db, DuckDBPyConnection):
-            stored = Stored(session, self.summary.into)
+        if not isinstance(self.db, DuckDBPyConnection):
+            stored = Stored(session, self.into)
             for name in (*VIEWS, "itemsets"):
                 self._copy(stored, name)
 
@@ -83,11 +83,8 @@ class Result(Answer):
     def display(self) -> Iterator[Block]:
         yield Facts(_facts(self.summary, self._is_kept))
         yield ""
-        with self._opened() as stored:
-            blocks = list(
-                _first_findings(stored) if self.summary.findings else self._in_place_of_findings(stored)
-            )
-        yield from blocks
+        blocks = _first_findings if self.summary.findings else self._in_place_of_findings
+        yield from self._read(lambda stored: list(blocks(stored)))
 
     def _in_place_of_findings(self, stored: Stored) -> Iterator[Block]:
         from sqlminer.commands.rules import rule_grid
@@ -111,14 +108,16 @@ class Result(Answer):
             f"<sqlminer.Result: {summary.rules:,} rules from {summary.baskets:,} baskets in {summary.into}>"
         )
 
-    @contextmanager
-    def _opened(self) -> Iterator[Stored]:
-        with open_results(self._db, self.summary.into) as stored:
-            if stored.run != self._run:
-                raise SqlminerError(
-                    f"A later run has replaced the results in {stored.schema}. Use its result."
-                )
-            yield stored
+    def _read(self, reader: Callable[[Stored], T]) -> T:
+        def attempt() -> T:
+            with open_results(self.db, self.into) as stored:
+                if stored.run != self._run:
+                    raise SqlminerError(
+                        f"A later run has replaced the results in {self.into}. Use its result."
+                    )
+                return reader(stored)
+
+        return patiently(DEFAULT_WAIT, attempt)
 
     @cached_property
     def _memory(self) -> Session:

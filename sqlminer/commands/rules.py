@@ -1,19 +1,30 @@
 """`sqlminer rules`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, Unpack
 
-from sqlminer.checks import whole_number
 from sqlminer.commands.answers import Answer, Block, Column, Grid, Listing, counted, how_many_shown
-from sqlminer.commands.declaration import Db, Into, Items, Limit, Parameter, Segment, command, unchecked
+from sqlminer.commands.declaration import (
+    Db,
+    Into,
+    Items,
+    Limit,
+    Parameter,
+    Segment,
+    Shared,
+    command,
+    unchecked,
+)
 from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA
 from sqlminer.reading import read_again
 from sqlminer.results.rule_list import RuleChoice, list_rules
-from sqlminer.results.stored import open_results
+from sqlminer.results.stored import Stored, open_results
 from sqlminer.results.tested import tested_tables
 from sqlminer.session import Row
+from sqlminer.steps.relations import Table
 
 EXAMPLES = """
 sqlminer rules --db shop.duckdb --item Pesto
@@ -43,6 +54,7 @@ def rules(
     all: Annotated[bool, Parameter("", "List redundant rules too.", unchecked)] = False,
     segment: Segment = None,
     into: Into = DEFAULT_SCHEMA,
+    **_: Unpack[Shared],
 ) -> Listing:
     """List stored rules.
 
@@ -91,29 +103,51 @@ class RuleBaskets(Answer):
         return self.baskets
 
 
+def _id_or_key(value: Any, flag: str) -> int | str:
+    if re.fullmatch("[0-9a-f]{16}", key := str(value).strip().lower()):
+        return key
+    if not re.fullmatch("[0-9]{1,15}", key):
+        raise InputError(f"{flag} needs a rule_id, a rule_key or a finding_key, not {value!r}.")
+    return int(key)
+
+
+def _one_rule(stored: Stored, wanted: int | str) -> Table:
+    session, column = stored.session, "rule_id" if isinstance(wanted, int) else "rule_key"
+    found = session.table("commands/rules:one_rule", [wanted], rules=stored.table("rules"), column=column)
+    if not found.rows and column == "rule_id":
+        raise InputError(f"There is no rule {wanted}. The ids run from 1 to {stored.run['rules']:,}.")
+    if not found.rows:
+        found = session.table("commands/rules:one_finding", [wanted], findings=tested_tables(stored).findings)
+    if not found.rows:
+        raise InputError(
+            f"These results have no rule or finding with the key {wanted}. See sqlminer rules --json."
+        )
+    return found
+
+
 @command()
 def rule_baskets(
     db: Db,
     rule_id: Annotated[
-        int, Parameter("RULE_ID", "List the baskets behind this rule.", whole_number, flag="--baskets")
+        int | str,
+        Parameter("ID|KEY", "List the baskets behind this rule or finding.", _id_or_key, flag="--baskets"),
     ],
     *,
     limit: Limit = None,
     into: Into = DEFAULT_SCHEMA,
+    **_: Unpack[Shared],
 ) -> RuleBaskets:
     """The baskets that hold all of a rule's items, read from the run's source as it is now."""
     with open_results(db, into) as stored:
         session = stored.session
-        one_rule = session.table("commands/rules:one_rule", [rule_id], rules=stored.table("rules"))
-        if not one_rule.rows:
-            raise InputError(f"There is no rule {rule_id}. The ids run from 1 to {stored.run['rules']:,}.")
+        one_rule = _one_rule(stored, rule_id)
         stored.require_source()
         (rule,) = session.read(one_rule)
         baskets = session.rows(
             "commands/rules:baskets",
             lines=read_again(session, stored.plan, {}, into, keep_filters=True).relation,
             rule=one_rule,
-            size=len(rule["antecedent"]) + len(rule["consequent"]),
+            size=len(rule["items"]),
         )
     warnings = stored.warnings
     if len(baskets) != rule["count"] and not stored.run["approximate"]:

@@ -2,24 +2,29 @@
 
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from typing import Annotated, Any
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
 
+from sqlminer.checks import switch
 from sqlminer.commands.declaration import Db, Parameter, command, require_data
 from sqlminer.commands.result import Result
 from sqlminer.engines import connect_in_memory, open_engine
-from sqlminer.errors import InputError
-from sqlminer.mining.job import mine_lines
+from sqlminer.errors import InputError, LockedError
+from sqlminer.mining.job import Mined, mine_lines
 from sqlminer.names import listing
 from sqlminer.options import DECLARED, Options
-from sqlminer.reading import is_outside_database, read_lines, unchanging
+from sqlminer.reading import Lines, is_outside_database, read_lines, unchanging
+from sqlminer.results.collapse import require_intact
 from sqlminer.results.publish import names_written, result_tables
 from sqlminer.results.replay import Replay
-from sqlminer.results.schema import TABLES, Extras
+from sqlminer.results.schema import TABLES, Extras, column_comments
 from sqlminer.results.stored import Stored
-from sqlminer.results.summary import Summary, summarise
+from sqlminer.results.summary import summarise
 from sqlminer.session import Progress, Session
+from sqlminer.waiting import DEFAULT_WAIT, patiently
 
 EXAMPLES = """
 sqlminer run --db shop.duckdb
@@ -28,11 +33,14 @@ sqlminer run --db erp.duckdb --source sales --basket doc --item sku --json
 """
 
 
-@command(options=DECLARED)
+@command(options=DECLARED, is_job=True)
 def mine(
     db: Db = None,
     *,
-    config: Annotated[Any, Parameter("FILE.toml", "A job file; the command line wins.")] = None,
+    force: Annotated[
+        bool, Parameter("", "Publish although the source has shrunk to under half.", switch)
+    ] = False,
+    wait: float = DEFAULT_WAIT,
     progress: Callable[[Progress], object] | None = None,
     copy: bool = True,
     **options: Any,
@@ -43,57 +51,76 @@ def mine(
     are those of `sqlminer run`, with underscores. `progress` is called at each stage and level. With `copy`,
     the main tables of a DuckDB file are copied into memory at once, where no later run replaces them.
     """
-    if config is not None:
-        from sqlminer.jobs import with_job
-
-        db, options = with_job(config, db, options)
     checked = Options.checked(options)
     require_data(db, checked.reading.source, checked.reading.query)
     is_kept = db not in (None, ":memory:")
     db = db if is_kept else connect_in_memory()
+    started, into = time.time(), checked.output.into
     with (
         open_engine(db, "create" if is_outside_database(checked.reading) else "write") as engine,
         engine.resources(checked.resources.threads, checked.resources.memory_limit),
-        Session(engine, progress) as session,
+        Session(engine, progress).with_context(**vars(Extras.of(checked.reading))) as session,
+        _script_file(session, checked) as script,
     ):
-        summary = _run(session, checked)
-        result = Result(summary, db, Stored(session, summary.into), is_kept)
-        # Still within the resources, so that no other run of this process has published since.
-        if copy and session.reaches_files:
-            result.copy_main_tables(session)
+        earlier = _earlier_results(session, checked)
+        planned, lines, mined, replay = work = _mine(session, checked)
+        _require_data_left(session, checked, work, earlier, force)
+        session.report(Progress("publishing"))
+        tables = result_tables(session, planned, lines, mined, started, earlier)
+        with engine.publishing():
+            patiently(wait, partial(session.publish, into, tables, list(TABLES)), LockedError)
+            if script and replay:
+                script.write_text(replay.script(tables), encoding="utf-8", newline="")
+            summary = summarise(session, planned, lines, mined, time.time() - started)
+            result = Result(summary, db, Stored(session, into), is_kept)
+            if copy and session.reaches_files:
+                result.copy_main_tables(session)
         return result
 
 
-def _run(session: Session, options: Options) -> Summary:
-    started, engine, into = time.time(), session.engine, options.output.into
-    extras = Extras.of(options.reading)
-    session = session.with_context(**vars(extras))
-    with ExitStack() as files:
-        script = None
-        if options.output.sql_out:
-            from sqlminer.output.files import inputs_of, whole_file
+def _script_file(session: Session, options: Options) -> AbstractContextManager[Path | None]:
+    if not options.output.sql_out:
+        return nullcontext()
+    from sqlminer.output.files import inputs_of, whole_file
 
-            script = files.enter_context(
-                whole_file(options.output.sql_out, inputs_of(session, options.reading), "--sql-out")
-            )
-        if "run" in engine.prepare_to_publish(into, names_written(extras)):
-            Stored(session, into)  # refuses to replace results of a newer format
-        with unchanging(session, options.reading):
-            lines = read_lines(session, options.reading, into)
-            options = replace(options, reading=lines.plan.options)
-            replay = Replay(session, lines, options) if script else None
-            mined = mine_lines(session, lines, options)
-        if not mined.totals.baskets and any((audit := lines.audited(session)).values()):
-            reasons = listing(f"{count:,} {reason}" for reason, count in audit.items())
-            raise InputError(
-                f"No basket is left of {lines.source} (lines: {reasons}). Check the filters and --basket."
-            )
-        options = replace(
-            options, mining=replace(options.mining, max_length=mined.lattice.min_counts.max_length)
+    return whole_file(options.output.sql_out, inputs_of(session, options.reading), "--sql-out")
+
+
+def _earlier_results(session: Session, options: Options) -> Stored | None:
+    """Also refuses what publishing would refuse after the work, such as results of a newer format."""
+    into, extras = options.output.into, Extras.of(options.reading)
+    with session.engine.publishing():
+        columns = {name: column_comments(name, extras) for name in names_written(extras)}
+        return Stored(session, into) if "run" in session.engine.prepare_to_publish(into, columns) else None
+
+
+class _Work(NamedTuple):
+    planned: Options
+    """With all that was recognised and chosen."""
+    lines: Lines
+    mined: Mined
+    replay: Replay | None
+
+
+def _mine(session: Session, options: Options) -> _Work:
+    with unchanging(session, options.reading):
+        lines = read_lines(session, options.reading, options.output.into, replaces_results=True)
+        options = replace(options, reading=lines.plan.options)
+        replay = Replay(session, lines, options) if options.output.sql_out else None
+        mined = mine_lines(session, lines, options)
+    chosen = replace(options.mining, max_length=mined.lattice.min_counts.max_length)
+    return _Work(replace(options, mining=chosen), lines, mined, replay)
+
+
+def _require_data_left(
+    session: Session, given: Options, work: _Work, earlier: Stored | None, force: bool
+) -> None:
+    audit, baskets = work.lines.audited(session), work.mined.totals.baskets
+    if not baskets and any(audit.values()):
+        reasons = listing(f"{count:,} {reason}" for reason, count in audit.items())
+        raise InputError(
+            f"No basket is left of {work.lines.source} (lines: {reasons}). Check the filters and --basket."
         )
-        session.report(Progress("publishing"))
-        tables = result_tables(session, options, lines, mined, started)
-        session.publish(into, tables, obsolete=list(TABLES))
-        if script and replay:
-            script.write_text(replay.script(tables), encoding="utf-8", newline="")
-    return summarise(session, options, lines, mined, time.time() - started)
+    if earlier:
+        planned = replace(given, reading=work.planned.reading)
+        require_intact(earlier, given, planned, baskets, audit["used"], force)

@@ -27,12 +27,12 @@ def open_engine(db: Any, access: Access) -> Engine:
     if _POSTGRES.match(url) or _is_a(db, "psycopg", "Connection"):
         with _driver("PostgreSQL", "postgres"):
             from sqlminer.engines.postgres.engine import PostgresEngine
-        return PostgresEngine(db, writes=access != "read")
+        return PostgresEngine(db)
     if url.startswith("sc://") or _is_a(db, "pyspark", "SparkSession"):
         with _driver("Spark", "spark"):
             from sqlminer.engines.spark.engine import SparkEngine
 
-            return SparkEngine(db, writes=access != "read")
+            return SparkEngine(db)
     if db is not None and not isinstance(db, str | os.PathLike):
         raise InputError(
             "db must be a path, a URL, an open DuckDB or psycopg 3 connection, or a SparkSession, "

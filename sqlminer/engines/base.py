@@ -5,7 +5,7 @@ Queries and type names are in DuckDB's dialect, as in `sql/`.
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,7 @@ from sqlminer.steps.relations import External, Query, WorkTable
 
 # A table is ours to replace only while its comment starts with this.
 OWNER_MARK = "sqlminer: "
+DORMANT = OWNER_MARK + "empty since the last run, and kept for what depends on it"
 FOREIGN_TABLES = (
     "The schema {schema} holds {names}, which sqlminer did not create and will not replace. "
     "Choose another schema with --into."
@@ -50,6 +51,8 @@ class ResultTable:
     comment: str
     column_comments: Mapping[str, str]
     is_view: bool = False
+    keeps_rows: bool = False
+    """The query's rows are added to those that the table has."""
 
 
 class Script(ABC):
@@ -107,7 +110,11 @@ class Engine(ABC):
 
     @abstractmethod
     def comments(self, schema: str) -> dict[str, str]:
-        """The comment of every table and view in the schema, by name."""
+        """The comment of every table and view in the schema, by name. DORMANT ones are left out."""
+
+    @abstractmethod
+    def result_tables_read(self, query: Query, schema: str) -> set[str]:
+        """The stored result tables in the schema that the query reads, also through views."""
 
     @abstractmethod
     def table(self, schema: str, name: str) -> External:
@@ -119,7 +126,11 @@ class Engine(ABC):
 
     @abstractmethod
     def snapshot(self) -> AbstractContextManager[None]:
-        """While this is open, every statement sees the same data."""
+        """While this is open, every statement sees the same data, as far as the engine can promise that."""
+
+    @abstractmethod
+    def has_snapshot(self) -> bool:
+        """Whether it does so now."""
 
     @abstractmethod
     def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
@@ -139,6 +150,13 @@ class Engine(ABC):
     @abstractmethod
     def close(self, failed: bool) -> None:
         """Close what the engine opened. A connection of the caller's stays open."""
+
+    def publishing(self) -> AbstractContextManager[object]:
+        """While this is open, no other thread of this process publishes."""
+        return nullcontext()
+
+    def require_one_run(self, schema: str) -> None:  # noqa: B027
+        """Where publishing is not atomic, raise BusyError while it is half done."""
 
     def memory_per_statement(self) -> int:
         """The bytes that a statement's lists and hash tables must fit. No limit where they spill to disk."""
@@ -162,8 +180,11 @@ class Engine(ABC):
     def result_tables(self, schema: str) -> list[str]:
         return [name for name, comment in self.comments(schema).items() if comment.startswith(OWNER_MARK)]
 
-    def prepare_to_publish(self, schema: str, names: Sequence[str]) -> list[str]:
-        """Refuse now what publishing these tables would refuse after the work. Returns `result_tables`."""
+    def prepare_to_publish(self, schema: str, columns: Mapping[str, Collection[str]]) -> list[str]:
+        """Refuse now what publishing these tables and columns would refuse later. Returns `result_tables`."""
+        return self._require_ours(schema, columns)
+
+    def _require_ours(self, schema: str, names: Collection[str]) -> list[str]:
         comments = self.comments(schema)
         ours = [name for name, comment in comments.items() if comment.startswith(OWNER_MARK)]
         if foreign := [name for name in comments if name.lower() in names and name not in ours]:

@@ -40,6 +40,8 @@ class Partners:
     reach: Relation
     setting: Setting
     has_fallback: bool
+    offers: int
+    """The length of an item's list."""
 
 
 def weighted_partners(
@@ -53,7 +55,7 @@ def weighted_partners(
     )
     reach = session.table("offers/model:reach", partners=table)
     setting = _best_setting(search, baskets, sold, table, reach)
-    return Partners(sold, table, reach, setting, has_fallback=True)
+    return Partners(sold, table, reach, setting, has_fallback=True, offers=per_item)
 
 
 def partners_within(
@@ -80,7 +82,7 @@ def partners_within(
         min_lift=given.min_lift.as_integer_ratio() if given.min_lift else None,
     )
     reach = session.subquery("offers/model:reach", partners=table)
-    return Partners(sold, table, reach, USUAL_SETTING, has_fallback=False)
+    return Partners(sold, table, reach, USUAL_SETTING, has_fallback=False, offers=per_item)
 
 
 def purchases(search: Search, lines: Lines, partners: Partners, buyers: Table) -> Table:

@@ -1,5 +1,6 @@
 """Writes a file whole or not at all, and never over the data that it came from."""
 
+import errno
 import glob
 import os
 import re
@@ -9,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlminer.errors import InputError, SqlminerError
+from sqlminer.errors import InputError, LimitError, SqlminerError
 from sqlminer.options import ReadingOptions
 from sqlminer.session import Session
 
@@ -59,7 +60,8 @@ def whole_file(
                 shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as error:
-        raise SqlminerError(
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        raise (LimitError if is_full else SqlminerError)(
             f"{out} cannot be written: {error.strerror or error}. Check the folder's rights and free space."
         ) from error
 

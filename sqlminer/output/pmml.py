@@ -83,8 +83,10 @@ def write_pmml(stored: Stored, segment: Table | None, path: Path) -> None:
                 with xml.element("MiningSchema"):
                     xml.leaf("MiningField", name="transaction", usageType="group")
                     xml.leaf("MiningField", name="item", usageType="active")
+                # arules reads the file only if all items have the same attributes.
+                has_labels = any(label != key for key, label in labels.items())
                 for key, label in labels.items():
-                    shown = {} if label == key else {"mappedValue": label}
+                    shown = {"mappedValue": label} if has_labels else {}
                     xml.leaf("Item", id=item_ids[key], value=key, **shown)
                 for (itemset_id, support), group in groupby(members, key=itemgetter("itemset_id", "support")):
                     keys = [member["item_key"] for member in group]

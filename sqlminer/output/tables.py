@@ -1,11 +1,12 @@
 """Writes rows as CSV, Parquet, JSON or a workbook."""
 
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 from sqlminer.engines import open_engine
 from sqlminer.errors import InputError
-from sqlminer.names import listing, literal
+from sqlminer.names import listing, literal, quote
 from sqlminer.session import Row, Session
 from sqlminer.steps.relations import Relation
 
@@ -67,11 +68,15 @@ def write_table(
 
         write_workbook(session.fetch(cells), table, path)
         return []
-    session.write_file(cells, path, _copy_options(file_format, columns))
+    options = _copy_options(file_format, columns)
     if file_format.name != "csv" or file_format.exact:
+        session.write_file(cells, path, options)
         return []
     texts = [column["name"] for column in columns if column["kind"] == "text" and not column["is_list"]]
-    guarded = session.row("commands/export:formulas", rows=rows, names=texts)["count"]
+    guarded, need_quotes = session.row("commands/export:formulas", rows=rows, names=texts).values()
+    if quoted := list(compress(texts, need_quotes)):
+        options += f", FORCE_QUOTE ({', '.join(map(quote, quoted))})"
+    session.write_file(cells, path, options)
     warning = (
         f"A ' was put before {guarded:,} of the texts, which a spreadsheet would run as formulas. "
         "For an import into another system, --exact writes them as they are."

@@ -22,7 +22,7 @@ def write_workbook(table: Fetched, name: str, path: Path) -> None:
         with Workbook(str(path), options) as book:
             _fill(book, book.add_worksheet(name), table)
     except FileCreateError as error:
-        raise OSError(str(error)) from error
+        raise error.args[0] from error  # the OSError that it wraps
 
 
 def _fill(book: Any, sheet: Any, table: Fetched) -> None:

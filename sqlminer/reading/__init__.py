@@ -20,6 +20,7 @@ from sqlminer.reading.opening import open_catalog, opened
 from sqlminer.reading.order_lines import order_lines
 from sqlminer.reading.plan import Plan
 from sqlminer.reading.planning import make_plan
+from sqlminer.reading.tables import refuse_results
 from sqlminer.reading.transactions import read_transactions
 from sqlminer.session import Session
 
@@ -36,8 +37,8 @@ def unchanging(session: Session, options: ReadingOptions) -> AbstractContextMana
     return nullcontext() if is_outside_database(options) else session.engine.snapshot()
 
 
-def read_lines(session: Session, options: ReadingOptions, into: str) -> Lines:
-    return _read(session, options, into, inherited=())
+def read_lines(session: Session, options: ReadingOptions, into: str, replaces_results: bool = False) -> Lines:
+    return _read(session, options, into, (), replaces_results)
 
 
 def read_again(
@@ -45,7 +46,8 @@ def read_again(
 ) -> Lines:
     """Read a run's source, or the one that `given` names, as the run did. `given` options come first."""
     # The time is read only where it is needed, and then the caller gives it.
-    other, inherited = ReadingOptions.checked(given), replace(plan.options, time=None).as_dict()
+    other = ReadingOptions.checked(given)
+    inherited = replace(plan.options, time=plan.options.window and plan.options.time).as_dict()
     name = _full_name(other.source)
     is_same = isinstance(name, str) and name.lower() == inherited.get("source", "").lower()
     if not is_same and (name is not None or other.query):
@@ -59,10 +61,18 @@ def read_again(
     return _read(session, options, into, inherited.keys() - given.keys())
 
 
-def _read(session: Session, options: ReadingOptions, into: str, inherited: Collection[str]) -> Lines:
+def _read(
+    session: Session,
+    options: ReadingOptions,
+    into: str,
+    inherited: Collection[str],
+    replaces_results: bool = False,
+) -> Lines:
     line_options = LineOptions(session.engine, options)
     with opened(session, options, into) as (reading, source):
         catalog = open_catalog(reading)
+        if replaces_results:
+            refuse_results(reading, source, catalog)
         # Stored options must find the same data later, and from another folder.
         is_default = options.source is None and options.query is None
         name = source.name if is_default else _full_name(options.source)

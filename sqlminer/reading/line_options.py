@@ -68,7 +68,7 @@ class LineOptions:
         if used:
             found["quantity"] = used[0].sql or quote(quantity)
         elif source.kind(quantity) == "text":
-            found["quantity"] = f"CAST(NULLIF(TRIM({quote(quantity)}), '') AS DECIMAL(38, 12))"
+            found["quantity"] = _plain_cast(reading, quantity, "DECIMAL(38, 12)")
         else:
             found["quantity"] = quote(quantity)
         return found, _check(reading, source, "quantity", found["quantity"], used) == "float"
@@ -79,16 +79,23 @@ def time_sql(reading: Reading, source: Source, name: str) -> str:
     if source.kind(name) == "date":
         return f"CAST({quote(name)} AS TIMESTAMP)"
     problem = f"The column {name} is a {source.columns[name]}."
+    is_required = reading.options.time or reading.options.window
+    if source.kind(name) == "text" and is_required and not reading.session.reaches_files:
+        return _plain_cast(reading, name, "TIMESTAMP")
     if source.kind(name) == "text" and reading.session.reaches_files:
         found = measure_formats(reading, source, [name])[name]
         if found.holds is Holds.DATES:
             return f"CAST({found.sql} AS TIMESTAMP)"
         problem = f"Not all values of {name} are valid dates in one known form, such as 2026-01-31."
         problem = found.problem if found.holds is Holds.AMBIGUOUS_DATES else problem
-    if reading.options.time:
+    if is_required:
         raise InputError(f"--time needs dates or timestamps. {problem} Convert it with --query.")
     reading.notes.append(f"Old purchases count as much as new ones, since {name} cannot be read as dates.")
     return ""
+
+
+def _plain_cast(reading: Reading, column: str, type_name: str) -> str:
+    return reading.session.query("reading/measure:plain_cast", column=column, type=type_name).sql
 
 
 def _check(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlminer.errors import InputError, QueryError
 from sqlminer.names import listing
-from sqlminer.options import flag
+from sqlminer.options import Span, flag
 from sqlminer.reading.articles import describe_articles, source_properties
 from sqlminer.reading.catalog import join_catalog
 from sqlminer.reading.context import Reading
@@ -13,15 +13,18 @@ from sqlminer.reading.line_options import LineOptions, time_sql
 from sqlminer.reading.lines import Lines
 from sqlminer.reading.source import Source
 from sqlminer.reading.transactions import Transactions
+from sqlminer.reading.window import recent_baskets
 from sqlminer.session import Session
 from sqlminer.steps.relations import Relation, Table
+
+_FILTERS = ("where", "basket_where", "window", "exclude", "quantity")
 
 
 def order_lines(
     reading: Reading, given: Transactions, line_options: LineOptions, catalog_source: Source | None
 ) -> Lines:
     options, source, catalog = given.plan.options, given.source, None
-    filters = [name for name in ("where", "basket_where", "exclude", "quantity") if getattr(options, name)]
+    filters = [name for name in _FILTERS if getattr(options, name)]
     properties = source_properties(reading, source, catalog_source)
     if catalog_source:
         in_expressions = line_options.in_expressions(catalog_source.columns)
@@ -29,6 +32,8 @@ def order_lines(
     sql, is_float = line_options.sql(reading, source)
     ignored_quantity = line_options.ignored_quantity(given.source)
     time = "".join(time_sql(reading, source, name) for name in given.plan.time(reading.options))
+    if options.window and not time:
+        raise InputError("--window needs to know when each basket was bought. Name that column with --time.")
     session = reading.session.with_context(
         time=time,
         filters=filters,
@@ -41,8 +46,14 @@ def order_lines(
     if filters:
         chosen = options.basket_where and session.table("reading/lines:chosen_baskets", keyed=keyed)
         netted = options.quantity and session.table("reading/lines:netted", keyed=keyed, is_float=is_float)
-        lines = (session.table if chosen or netted else session.subquery)(
-            "reading/lines:filtered", keyed=keyed, chosen=chosen, excluded=articles.excluded, netted=netted
+        recent = options.window and recent_baskets(reading, session, keyed, Span.of(options.window))
+        lines = (session.table if chosen or recent or netted else session.subquery)(
+            "reading/lines:filtered",
+            keyed=keyed,
+            chosen=chosen,
+            recent=recent,
+            excluded=articles.excluded,
+            netted=netted,
         )
     kept = session.subquery("reading/lines:kept", lines=lines, names=articles.names)
     if source.is_file and (len(given.item) > 1 or source.kind(given.item[0]) == "text"):

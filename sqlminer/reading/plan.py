@@ -62,8 +62,8 @@ class Plan:
         return named_column(self.options.customer)
 
     def time(self, given: ReadingOptions) -> list[str]:
-        """The column of times to read. A recognised one matters only to customers' purchases."""
-        return named_column(self.options.time) if given.time or self.customer else []
+        """The column of times to read. A recognised one matters only to a window and to customers."""
+        return named_column(self.options.time) if given.time or given.window or self.customer else []
 
     def carried_over(
         self, columns: Collection[str], keep_filters: bool, catalog_columns: Collection[str] = ()

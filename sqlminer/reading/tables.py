@@ -7,18 +7,16 @@ from sqlminer.names import listing, quote, suggestion
 from sqlminer.reading.columns import key_candidates
 from sqlminer.reading.context import Reading
 from sqlminer.reading.source import Source
-from sqlminer.steps.relations import External
+from sqlminer.steps.relations import External, select_all
 
 
 def open_query(reading: Reading, text: str) -> Source:
-    relation, tables = query(reading.session.engine, text)
-    for schema, name in tables:
-        _refuse_result(reading, schema, name, "--query")
-    return reading.source("the query", External(relation))
+    return reading.source("the query", External(query(reading.session.engine, text)))
 
 
 def open_table(reading: Reading, name: str, option: str) -> Source:
-    tables = reading.session.engine.user_tables()
+    engine = reading.session.engine
+    tables = engine.user_tables()
     found = _named(tables, name) or _named(tables, name.replace('"', ""))
     if len(found) == 1:
         return _opened(reading, found[0])
@@ -26,7 +24,10 @@ def open_table(reading: Reading, name: str, option: str) -> Source:
         raise InputError(f"Several tables are named {name}. Give {option} with one of: {_listing(found)}.")
     *qualifiers, last = name.replace('"', "").split(".")
     if qualifiers:
-        _refuse_result(reading, qualifiers[-1], last, option)
+        if qualifiers[-1].lower() == reading.into.lower() and last.lower() in engine.result_tables(
+            reading.into
+        ):
+            raise _reads_results(option, f"{reading.into}.{last}")
         # The engine lists the tables of the default schema without it.
         if found := _named([table for table in tables if len(table.name) == 1], last):
             return _opened(reading, found[0]._replace(name=(*qualifiers, *found[0].name)))
@@ -84,10 +85,19 @@ def _listing(tables: list[UserTable]) -> str:
     return listing(".".join(parts) for parts, _ in tables)
 
 
-def _refuse_result(reading: Reading, schema: str, name: str, option: str) -> None:
-    into = reading.into
-    if schema.lower() == into.lower() and name.lower() in reading.session.engine.result_tables(into):
-        raise InputError(
-            f"{option} reads {schema}.{name}, a result table that a run replaces. Copy it to a table of "
-            "your own first."
-        )
+def refuse_results(reading: Reading, *sources: Source | None) -> None:
+    """A view or query on the result tables would change with each run."""
+    for source in sources:
+        if source and not source.is_stored and not source.is_file:
+            read = reading.session.engine.result_tables_read(select_all(source.relation), reading.into)
+            if read:
+                raise _reads_results(
+                    source.name.replace("the query", "--query"), f"{reading.into}.{min(read)}"
+                )
+
+
+def _reads_results(reader: str, table: str) -> InputError:
+    return InputError(
+        f"{reader} reads {table}, a result table that a run replaces. Copy it to a table of your own first, "
+        "or choose another --into."
+    )

@@ -10,8 +10,9 @@ from sqlminer.mining.rules import find_redundant
 from sqlminer.options import Options
 from sqlminer.reading import Lines
 from sqlminer.results.schema import FORMAT_VERSION, TABLES, VIEWS, Extras, described
+from sqlminer.results.stored import Stored
 from sqlminer.session import Session
-from sqlminer.steps.relations import Query, Table, select_all
+from sqlminer.steps.relations import Query, Table, select_all, union
 from sqlminer.version import __version__
 
 _FROM_OTHER_COMMANDS = ("recommendations", "evaluation")
@@ -26,15 +27,16 @@ def names_written(extras: Extras) -> list[str]:
 
 
 def result_tables(
-    session: Session, options: Options, lines: Lines, mined: Mined, started: float
+    session: Session, options: Options, lines: Lines, mined: Mined, started: float, earlier: Stored | None
 ) -> list[ResultTable]:
     extras = Extras.of(options.reading)
     queries = stored_tables(session, lines, mined)
     queries["audit"] = select_all(lines.audit)
-    queries["run"] = select_all(_run_row(session, options, lines, mined, started))
+    run = _run_row(session, options, lines, mined, started)
+    queries["run"], queries["runs"] = select_all(run), _for_runs(session, run, earlier)
     for name, view in VIEWS.items():
         tables = {table: session.engine.table_in_view(options.output.into, table) for table in view.reads}
-        queries[name] = session.query(view.step, offers_per_item=options.output.cross_sell, **tables)
+        queries[name] = session.query(view.step, **tables)
     return [described(name, queries[name], extras) for name in names_written(extras) if name in queries]
 
 
@@ -66,11 +68,14 @@ def stored_tables(session: Session, lines: Lines, mined: Mined) -> dict[str, Que
             partners=partners.table,
             reach=partners.reach,
             has_fallback=partners.has_fallback,
+            offers=partners.offers,
             shelves=lines.shelves if partners.has_fallback else None,
             highest_code=mined.coded.highest_code,
             segment_names=segment_names,
         ),
-        "stored_partners": session.query("offers/model:stored_partners", partners=partners.table),
+        "stored_partners": session.query(
+            "offers/model:stored_partners", partners=partners.table, segment_names=segment_names
+        ),
         "stored_rules": session.query(
             "results/tables:stored_rules",
             rules=mined.tested_rules,
@@ -91,6 +96,16 @@ def stored_tables(session: Session, lines: Lines, mined: Mined) -> dict[str, Que
         "segments": session.query("results/tables:segments", **segments),
         "levels": session.query("results/tables:levels", costs=costs, numbered=numbered),
     }
+
+
+def _for_runs(session: Session, run: Table, earlier: Stored | None) -> Query:
+    """The rows to add to `runs`. Format 1 has no such table, so its one run comes along."""
+    if not earlier or "runs" in earlier.names:
+        return select_all(run)
+    types = session.columns(run)
+    row = [earlier.run.get(name) for name in types]
+    row = [value.isoformat(" ") if isinstance(value, datetime) else value for value in row]
+    return select_all(union([session.table_of(types, [row]), run]))
 
 
 def _run_row(session: Session, options: Options, lines: Lines, mined: Mined, started: float) -> Table:

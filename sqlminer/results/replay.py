@@ -44,11 +44,14 @@ class Replay:
     def script(self, tables: Sequence[ResultTable]) -> str:
         engine, into = self._session.engine, self._options.output.into
         script = engine.script(into)
+        tables = [table for table in tables if not table.keeps_rows]  # playing the script is no new run
         reading = lineage(self._guards)
         mining = [made for made in lineage(table.query for table in tables) if made not in reading]
         ours = engine.result_tables(into)
         theirs = [name.lower() for name in engine.comments(into) if name not in ours]
-        replaced = {name: list(column_comments(name, Extras())) for name in TABLES if name not in theirs}
+        replaced = {
+            name: list(column_comments(name, Extras())) for name in TABLES if name not in (*theirs, "runs")
+        }
 
         def statements_for(work_tables: list[WorkTable]) -> list[str]:
             return [sql for table in work_tables for sql in script.table(table)]

@@ -91,6 +91,25 @@ _SHARED = {
     "reason": "together, group or best seller; for a customer also bought before",
 }
 
+_OF_A_RUN = {
+    "format_version": "The version of these tables' layout",
+    "sqlminer_version": "The version that mined them",
+    "started_at": "The start, in UTC",
+    "seconds": "Time taken until publishing began",
+    "source": "What was mined",
+    "min_count": "The minimum count; with --by, the lowest of any segment",
+    "min_confidence": "The minimum confidence",
+    "options": "The options as JSON, with what was recognised filled in",
+    "itemsets": "The number of itemsets",
+    "rules": "The number of rules",
+    "findings": "The number of findings",
+    "offer_power": "The power to which the scores of a cart's items are raised and added",
+    "offer_discount": "How far an article that goes with everything is marked down for a cart",
+    "strategy": "How the passes were arranged",
+    "passes": "Rounds over the baskets",
+    "approximate": "True for a preview: all counts are those of the sample",
+}
+
 TABLES = {
     "stored_rules": Description(
         "the lists and counts behind the views on the rules; query rules instead",
@@ -103,6 +122,7 @@ TABLES = {
         "segment antecedent consequent rule count antecedent_count consequent_count support confidence lift",
         {
             "rule_id": "The same data and options give the same ids",
+            "rule_key": "The same for the same two sides and segment, in every run",
             "leverage": "Support less what independent sides would give",
             "conviction": "How much more often the rule would fail by chance; infinity at confidence 1",
         },
@@ -175,6 +195,7 @@ TABLES = {
             "count": "Baskets that hold the article; 0 if only the catalog lists it",
             "share": "count divided by the number of baskets",
             "partners": "Its rows in stored_partners",
+            "offers": "Its rows in cross_sell, at most",
             "reach": "How strongly all other articles together point to it",
             "sales_rank": "Its place among the best sellers; NULL if it never fills a list",
             "shelf": "A number for its value of --shelf",
@@ -183,7 +204,7 @@ TABLES = {
     ),
     "stored_partners": Description(
         "what each article sells with; query cross_sell instead",
-        "code rank count score",
+        "segment code rank count score",
         {"partner": "The other article's code"},
     ),
     "stored_purchases": Description(
@@ -213,28 +234,8 @@ TABLES = {
         "",
         {"reason": "used, or why the lines were not", "lines": "The number of input lines"},
     ),
-    "run": Description(
-        "one row on how these results came about",
-        "baskets max_length",
-        {
-            "format_version": "The version of these tables' layout",
-            "sqlminer_version": "The version that mined them",
-            "started_at": "The start, in UTC",
-            "seconds": "Time taken until publishing began",
-            "source": "What was mined",
-            "min_count": "The minimum count; with --by, the lowest of any segment",
-            "min_confidence": "The minimum confidence",
-            "options": "The options as JSON, with what was recognised filled in",
-            "itemsets": "The number of itemsets",
-            "rules": "The number of rules",
-            "findings": "The number of findings",
-            "offer_power": "The power to which the scores of a cart's items are raised and added",
-            "offer_discount": "How far an article that goes with everything is marked down for a cart",
-            "strategy": "How the passes were arranged",
-            "passes": "Rounds over the baskets",
-            "approximate": "True for a preview: all counts are those of the sample",
-        },
-    ),
+    "runs": Description("one row for each run that was published here", "baskets max_length", _OF_A_RUN),
+    "run": Description("one row on how these results came about", "baskets max_length", _OF_A_RUN),
     "recommendations": Description(
         "items to offer for each cart, from sqlminer recommend",
         "segment rank rule_id confidence lift score reason label",
@@ -260,7 +261,8 @@ TABLES = {
 
 
 def described(name: str, query: Query, extras: Extras) -> ResultTable:
-    return ResultTable(name, query, TABLES[name].comment, column_comments(name, extras), name in VIEWS)
+    comment, columns = TABLES[name].comment, column_comments(name, extras)
+    return ResultTable(name, query, comment, columns, is_view=name in VIEWS, keeps_rows=name == "runs")
 
 
 def column_comments(name: str, extras: Extras) -> dict[str, str]:

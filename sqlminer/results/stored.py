@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
 from sqlminer.engines import Access, open_engine
-from sqlminer.errors import InputError
+from sqlminer.errors import BusyError, InputError, QueryError, SqlminerError
 from sqlminer.items import require_items
 from sqlminer.names import listing, suggestion
 from sqlminer.options import Options
 from sqlminer.reading import Plan
 from sqlminer.results.advice import why_no_findings
-from sqlminer.results.schema import FORMAT_VERSION, VIEWS, Extras, described
+from sqlminer.results.schema import FORMAT_VERSION, VIEWS, Extras, column_comments, described
 from sqlminer.session import Row, Session
 from sqlminer.steps.relations import Relation, Table, select_all
 
@@ -71,6 +71,8 @@ class Stored:
                 f"The results have no table {name}.{suggestion(name, self.names)} "
                 f"They have: {listing(sorted(self.names), 20)}."
             )
+        if name == "rules" and self.run["format_version"] == 1:  # its view lacks the keys
+            return self.view_on(self.session, name, stored_rules=self.table("stored_rules", segment))
         return self.in_segment(self.session.engine.table(self.schema, name), segment)
 
     def in_segment(self, table: Relation, segment: Table | None) -> Relation:
@@ -86,8 +88,7 @@ class Stored:
 
     def view_on(self, session: Session, name: str, **tables: Relation) -> Relation:
         """One of the VIEWS, on other rows than those of the tables that it reads."""
-        per_item = self.options.output.cross_sell
-        return session.subquery(VIEWS[name].step, offers_per_item=per_item, **tables, **vars(self.extras))
+        return session.subquery(VIEWS[name].step, **tables, **vars(self.extras))
 
     def find_segment(self, name: str | None, is_required: bool = False) -> Table | None:
         """The segment of this name, as a table of one row. With `is_required`, results with --by need one."""
@@ -123,14 +124,38 @@ class Stored:
         return [require_items(self.session, self.table("items"), [name], "--item") for name in names]
 
     def prepare_to_add(self, name: str) -> None:
-        self.session.engine.prepare_to_publish(self.schema, [name])
+        self.session.engine.prepare_to_publish(self.schema, {name: column_comments(name, self.extras)})
 
     def add(self, name: str, rows: Relation) -> None:
         """Publish one more result table, or replace it."""
-        self.session.publish(self.schema, [described(name, select_all(rows), self.extras)])
+        with self.session.engine.publishing():
+            self.require_current()
+            self.session.publish(self.schema, [described(name, select_all(rows), self.extras)])
+
+    def require_current(self) -> None:
+        """Without a snapshot, another run may have published between two statements."""
+        engine = self.session.engine
+        if not engine.has_snapshot():
+            engine.require_one_run(self.schema)
+            if self.session.read(self.table("run")) != [self.run]:
+                raise BusyError(f"Another run has just replaced the results in {self.schema}.")
 
 
 @contextmanager
 def open_results(db: Any, into: str, access: Access = "read") -> Iterator[Stored]:
-    with open_engine(db, access) as engine, Session(engine) as session:
-        yield Stored(session, into)
+    """All that is read while this is open comes from one run."""
+    with (
+        open_engine(db, access) as engine,
+        Session(engine) as session,
+        engine.snapshot() if access == "read" else nullcontext(),
+    ):
+        engine.require_one_run(into)
+        stored = Stored(session, into)
+        try:
+            yield stored
+        except SqlminerError:
+            with suppress(QueryError):
+                stored.require_current()  # the other run may be the cause
+            raise
+        if access == "read":
+            stored.require_current()

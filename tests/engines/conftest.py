@@ -1,9 +1,12 @@
+import secrets
 import shutil
 from importlib.util import find_spec
 
+import duckdb
 import pytest
 from databases import DuckDB, Postgres, Spark, shop_tables
 from servers import free_port, postgres_programs, postgres_server, require, spark_session
+from support import store
 
 
 def with_shop(database):
@@ -23,6 +26,20 @@ def postgres():
         psycopg.connect(f"{server}/postgres", autocommit=True) as admin,
     ):
         yield with_shop(Postgres(f"{server}/postgres", admin))
+
+
+@pytest.fixture
+def own_database(postgres):
+    """A PostgreSQL database for one test, with a table of transactions."""
+    import psycopg
+
+    name = f"shop_{secrets.token_hex(4)}"
+    postgres.sql(f"CREATE DATABASE {name}")
+    url = postgres.db.removesuffix("postgres") + name
+    with psycopg.connect(url, autocommit=True) as connection:
+        database = Postgres(url, connection)
+        database.put("transactions", store(duckdb.connect(), ["ab", "ab", "abc", "c"]).table("transactions"))
+        yield database
 
 
 @pytest.fixture(scope="session")

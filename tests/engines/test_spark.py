@@ -29,6 +29,7 @@ def test_a_failed_run_leaves_the_earlier_results_and_nothing_else(spark, monkeyp
     before = state(spark)
     for count in (50, 60):
         sqlminer.mine(spark.db, **SHOP, into="kept", min_count=count, max_length=1)
+    assert spark.sql("SELECT min_count FROM kept.runs ORDER BY 1") == [(50,), (60,)]
     tables, itemsets = spark.sql("SHOW TABLES IN kept"), spark.sql("SELECT * FROM kept.itemsets")
     assert len({name[:26] for _, name, _ in tables if name.startswith("sqlminer_rows")}) == 1
 
@@ -38,7 +39,7 @@ def test_a_failed_run_leaves_the_earlier_results_and_nothing_else(spark, monkeyp
         if sql.startswith("CREATE OR REPLACE VIEW `kept`.`run`") and not stopped:
             with pytest.raises(sqlminer.SqlminerError, match="from two runs"):
                 stopped.append(sql)
-                sqlminer.rules(spark.db, into="kept")
+                sqlminer.rules(spark.db, into="kept", wait=0)
             raise KeyboardInterrupt
         return execute(self, sql)
 
@@ -49,6 +50,38 @@ def test_a_failed_run_leaves_the_earlier_results_and_nothing_else(spark, monkeyp
     assert spark.sql("SELECT * FROM kept.itemsets") == itemsets
     assert sqlminer.rules(spark.db, into="kept") == []
     assert state(spark) == before
+
+
+def test_without_ansi_mode(spark, reference):
+    spark.db.conf.set("spark.sql.ansi.enabled", "false")
+    try:
+        options = {"quantity": "quantity", "value": "quantity * price", "window": "6m"}
+        assert mine_both(spark, reference, **SHOP, **options, min_count=40, max_length=3).summary.findings
+        with pytest.raises(sqlminer.InputError, match="--quantity fails"):
+            sqlminer.mine(spark.db, **SHOP, quantity="name")
+        spark.sql(
+            "CREATE OR REPLACE TEMP VIEW sides AS SELECT rule_id AS basket, item FROM mining.rule_items"
+        )
+        with pytest.raises(sqlminer.InputError, match=r"reads mining\.stored_rules"):
+            sqlminer.mine(spark.db, source="sides")
+    finally:
+        spark.db.conf.unset("spark.sql.ansi.enabled")
+        spark.sql("DROP VIEW IF EXISTS sides")
+
+
+def test_a_catalog_that_cannot_hold_the_results_is_refused_before_any_work(spark, tmp_path):
+    session, stages = spark.db.newSession(), []
+    spark.db._jvm.System.setProperty("derby.stream.error.file", str(tmp_path / "derby.log"))
+    for name, value in {
+        "": "org.apache.spark.sql.execution.datasources.v2.jdbc.JDBCTableCatalog",
+        ".url": "jdbc:derby:memory:erp;create=true",
+        ".driver": "org.apache.derby.jdbc.EmbeddedDriver",
+    }.items():
+        session.conf.set(f"spark.sql.catalog.erp{name}", value)
+    session.sql("USE erp")
+    with pytest.raises(sqlminer.InputError, match="this catalog refuses"):
+        sqlminer.mine(session, query="SELECT 1 AS basket, 2 AS item", into="APP", progress=stages.append)
+    assert stages == session.sql("SHOW TABLES IN erp.APP").collect() == []
 
 
 def test_connect(spark, reference):

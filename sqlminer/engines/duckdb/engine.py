@@ -1,7 +1,10 @@
 """DuckDB, on a file that we open or on the caller's connection."""
 
+import json
 import os
+import re
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
@@ -11,9 +14,10 @@ from typing import Any, NamedTuple
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from sqlminer.engines.base import OWNER_MARK, Fetched, InProcessEngine, ResultTable, UserTable
-from sqlminer.engines.duckdb.errors import explain, explain_opening
-from sqlminer.engines.duckdb.script import RELATIONS, DuckDBScript, creation
+from sqlminer.engines.base import DORMANT, OWNER_MARK, Fetched, InProcessEngine, ResultTable, UserTable
+from sqlminer.engines.duckdb.errors import HIDDEN, explain, explain_opening
+from sqlminer.engines.duckdb.publication import publication
+from sqlminer.engines.duckdb.script import RELATIONS, DuckDBScript
 from sqlminer.engines.duckdb.settings import SessionSettings, limited, setting
 from sqlminer.engines.interrupt import Worker
 from sqlminer.errors import InputError, SqlminerError
@@ -29,6 +33,9 @@ _USUAL_SETTINGS = {
     "default_null_order": "NULLS_LAST",
     "integer_division": "false",
 }
+_SURVIVES_MISTAKES = "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
+# Only one process can write to a file, so this keeps all runs apart.
+_PUBLISHING = threading.RLock()
 
 
 class _Limits(NamedTuple):
@@ -61,7 +68,7 @@ class DuckDBEngine(InProcessEngine):
             self.execute("SET enable_progress_bar = false")
         elif self._is_in_callers_transaction:
             # A mistyped column must not cost the caller their transaction.
-            self._set_invalidation_policy("SYNTACTIC_ERRORS_DO_NOT_INVALIDATE")
+            self._set_invalidation_policy(_SURVIVES_MISTAKES)
 
     @classmethod
     def open(cls, db: str | os.PathLike[str] | None, read_only: bool, create: bool) -> "DuckDBEngine":
@@ -142,15 +149,33 @@ class DuckDBEngine(InProcessEngine):
         return [path for (path,) in paths], [sql for (sql,) in views]
 
     def comments(self, schema: str) -> dict[str, str]:
-        return {name: comment or "" for name, comment, _ in self._in_schema(schema)}
+        return {name: comment or "" for name, comment, _ in self._in_schema(schema) if comment != DORMANT}
+
+    def result_tables_read(self, query: Query, schema: str) -> set[str]:
+        if not (names := self.result_tables(schema)):
+            return set()
+        # The optimizer would leave out a table whose statistics give the answer.
+        with self._tuned("enable_optimizer", "false"):
+            ((_, plan),) = self.execute(f"EXPLAIN (FORMAT json) {query.sql}")
+        scanned = {
+            json.loads(found).replace('"', "").lower() for found in re.findall(r'"Table": (".*")', plan)
+        }
+        return {
+            name for name in names if f"{self._database}.{schema}.{name}".replace('"', "").lower() in scanned
+        }
 
     def table(self, schema: str, name: str) -> External:
         # Three parts, because a schema may be named like the file.
         return External(quote(self._database, schema, name))
 
     def table_in_view(self, schema: str, name: str) -> External:
-        # A view looks in its own schema first, under whatever name the file is attached.
-        return External(quote(name))
+        # Only a name without a schema works whatever the file is attached as, and a temporary table could
+        # hide it.
+        message = literal(f"A temporary table or view named {name} {HIDDEN}")
+        hiding = f"{RELATIONS} WHERE database_name = 'temp' AND lower(name) = {literal(name)}"
+        return External(
+            f"(SELECT * FROM {quote(name)} WHERE (SELECT error({message}) FROM {hiding}) IS NULL)"
+        )
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -159,6 +184,7 @@ class DuckDBEngine(InProcessEngine):
             return
         try:
             self.execute("BEGIN")
+            self._set_invalidation_policy(_SURVIVES_MISTAKES)
             yield
             self.execute("COMMIT")
         except BaseException:
@@ -166,17 +192,22 @@ class DuckDBEngine(InProcessEngine):
                 self.execute("ROLLBACK")
             raise
 
+    def has_snapshot(self) -> bool:
+        return self.in_transaction()
+
+    def publishing(self) -> AbstractContextManager[object]:
+        return _PUBLISHING
+
     def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
         with self.snapshot():
-            names = [table.name for table in tables]
-            replaced = set(self.prepare_to_publish(schema, names)) & {*names, *obsolete}
-            drops = [
-                f"DROP {'VIEW' if is_view else 'TABLE'} {self.table(schema, name)}"
-                for name, _, is_view in self._in_schema(schema)
-                if name in replaced
-            ]
+            self._require_ours(schema, [table.name for table in tables])
+            ours = {
+                name: is_view
+                for name, comment, is_view in self._in_schema(schema)
+                if (comment or "").startswith(OWNER_MARK)
+            }
             # One call, so that Ctrl-C cannot leave half of it in a transaction of the caller's.
-            self.execute(";\n".join(drops + creation(quote(self._database, schema), tables)))
+            self.execute(";\n".join(publication(self, self._database, schema, ours, tables, obsolete)))
 
     def script(self, schema: str) -> DuckDBScript:
         return DuckDBScript(self._database, schema)
@@ -278,8 +309,12 @@ class DuckDBEngine(InProcessEngine):
         return self.execute("SELECT txid_current()") == self.execute("SELECT txid_current()")
 
     def _set_invalidation_policy(self, policy: str) -> None:
-        if self._settings.can_change("current_transaction_invalidation_policy"):
-            self.execute(f"SET current_transaction_invalidation_policy = {literal(policy)}")
+        """For the open transaction. DuckDB also notes it for the whole instance, which a cursor can undo."""
+        name = "current_transaction_invalidation_policy"
+        if self._settings.can_change(name):
+            self.execute(f"SET {name} = {literal(policy)}")
+            with self.connection.cursor() as cursor:
+                cursor.execute(f"RESET {name}")
 
 
 class _ArrowStream:

@@ -3,11 +3,14 @@
 DuckDB gives no error codes, so a full disk or a locked file can be told only from its message.
 """
 
+import re
+
 import duckdb
 
 from sqlminer.engines.base import MAKE_IT_SMALLER, READ_ONLY
-from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
+from sqlminer.errors import InputError, LimitError, LockedError, QueryError, SqlminerError
 
+HIDDEN = "hides the result table of that name. Drop or rename it."
 _DISK_FULL = ("No space left", "File too large", "Disk quota", "max_temp_directory_size")
 
 
@@ -29,6 +32,8 @@ def explain(error: duckdb.Error) -> SqlminerError:
         )
     if isinstance(error, duckdb.ResourceInUseException):
         return InputError("The connection has an unfinished result. Fetch all of it, or call abort(), first.")
+    if HIDDEN in cause:
+        return InputError(cause.partition(": ")[2])
     if "read-only mode" in cause:
         return InputError(READ_ONLY)
     if isinstance(error, duckdb.ConversionException | duckdb.InvalidInputException):
@@ -39,7 +44,8 @@ def explain(error: duckdb.Error) -> SqlminerError:
 def explain_opening(error: Exception, db: str) -> SqlminerError:
     cause = _cause(error)
     if "Could not set lock" in cause or "being used by another process" in cause:
-        return SqlminerError(f"{db} is in use by another program. Close it there and try again. {cause}")
+        holder = "".join(f": {found}" for found in re.findall(r"held in (.*? \(PID \d+\))", cause))
+        return LockedError(f"{db} is in use by another program{holder}.")
     if "not a valid DuckDB" in cause or "sqlite" in cause.lower() or "Is a directory" in cause:
         return InputError(f"{db} is not a DuckDB database. Check --db; a data file goes in --source.")
     if isinstance(error, duckdb.ConnectionException):

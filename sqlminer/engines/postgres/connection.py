@@ -8,14 +8,14 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from sqlminer.engines.base import MAKE_IT_SMALLER, READ_ONLY
-from sqlminer.errors import InputError, LimitError, QueryError, SqlminerError
+from sqlminer.errors import BusyError, InputError, LimitError, LockedError, QueryError, SqlminerError
 
 _MALFORMED = (
     "--db is not a valid PostgreSQL URL. Write postgresql://user:password@host:port/database, with any "
     "@ / ? % or blank in the password percent-encoded, or leave the password to PGPASSWORD or ~/.pgpass."
 )
-# The codes with which sql/engines/postgres/publish.sql refuses.
-_REFUSALS = ("42P07", "2BP01")
+# The code with which sql/engines/postgres/publish.sql refuses.
+_REFUSAL = "2BP01"
 
 
 def connect(url: str) -> psycopg.Connection[Any]:
@@ -28,7 +28,7 @@ def connect(url: str) -> psycopg.Connection[Any]:
     }
     settings = defaults | settings | {"client_encoding": "UTF8"}
     try:
-        return psycopg.connect(**settings, autocommit=True)
+        return psycopg.connect(**settings, autocommit=True, prepare_threshold=None)
     except (psycopg.Error, UnicodeError) as error:
         cause = " ".join(str(error).split("\n")[0].split())
     # Raised out here, since the driver's exception holds the connection's settings.
@@ -52,7 +52,7 @@ def _settings(url: str) -> dict[str, Any] | None:
     return settings if re.fullmatch(r"[\d,]*", str(settings.get("port", ""))) else None
 
 
-def explain(error: psycopg.Error, is_lost: bool) -> SqlminerError:
+def explain(error: psycopg.Error, is_lost: bool, can_start_again: bool) -> SqlminerError:
     code, found = error.sqlstate or "", error.diag
     cause = found.message_primary or str(error).split("\n")[0]
     if is_lost:
@@ -68,9 +68,15 @@ def explain(error: psycopg.Error, is_lost: bool) -> SqlminerError:
         return LimitError(
             f"PostgreSQL ran out of memory ({cause}). Lower --memory-limit, or {MAKE_IT_SMALLER}"
         )
-    if code == "55P03":
-        return SqlminerError(
-            "Another transaction holds a lock on a table that is needed. End that transaction and run again."
+    if code in ("55P03", "40P01"):
+        return LockedError("Another transaction holds a lock on the source or the results.")
+    # All but the first are a table or schema that another run has created meanwhile.
+    if code in ("40001", "42P06", "42P07") or found.constraint_name == "pg_namespace_nspname_index":
+        overtaken = "Another run has just published into this schema."
+        return (
+            BusyError(overtaken)
+            if can_start_again
+            else SqlminerError(f"{overtaken} Roll back and try again.")
         )
     if code == "57014":
         return SqlminerError(
@@ -80,7 +86,7 @@ def explain(error: psycopg.Error, is_lost: bool) -> SqlminerError:
         return InputError(READ_ONLY)
     if code == "42501":
         return InputError(f"PostgreSQL refused: {cause}. Grant that right, or connect as another role.")
-    if code in _REFUSALS:
+    if code == _REFUSAL:
         return InputError(cause)
     if code.startswith("22"):
         return InputError(f"The data cannot be read as asked. Correct it or leave it out. {cause}")

@@ -1,16 +1,16 @@
 """PostgreSQL, on a connection that we open or on the caller's."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+import json
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import psycopg
-from psycopg.pq import TransactionStatus
-from psycopg.rows import tuple_row
 
 from sqlminer.engines.base import (
+    DORMANT,
     OWNER_MARK,
     READ_ONLY,
     Engine,
@@ -20,20 +20,21 @@ from sqlminer.engines.base import (
     UserTable,
 )
 from sqlminer.engines.postgres import transfer
-from sqlminer.engines.postgres.connection import connect, explain
+from sqlminer.engines.postgres.connection import connect
 from sqlminer.engines.postgres.dialect import PostgresTranslator
-from sqlminer.engines.postgres.script import AS_WRITTEN, DORMANT, SETTINGS, PostgresScript, publication
+from sqlminer.engines.postgres.rights import require_replaceable, require_schema_rights
+from sqlminer.engines.postgres.script import AS_WRITTEN, SETTINGS, PostgresScript, publication
+from sqlminer.engines.postgres.transaction import Transaction
 from sqlminer.engines.postgres.types import duckdb_type
 from sqlminer.engines.postgres.work import TEMPORARY_SCHEMA, RecomputedTables, StoredTables, WorkTables
-from sqlminer.errors import InputError, SqlminerError
+from sqlminer.errors import InputError
 from sqlminer.names import quote
 from sqlminer.steps.relations import External, Query
 
 _OLDEST_SERVER = 150000
-_LONGEST_NAME = 63
 _SNAPSHOT_ISOLATIONS = ("repeatable read", "serializable")
-# How long publishing waits for a reader, while every later reader queues behind it.
-_LOCK_TIMEOUT = "60s"
+# A try gives up before a deadlock would be detected, and before readers have queued behind it for long.
+_LOCK_TIMEOUT = "400ms"
 # A step has about this many sorts and hash tables at once, each of which may take work_mem or twice that.
 _WORK_MEM_SHARES = 8
 
@@ -48,13 +49,13 @@ class PostgresEngine(Engine):
     dialect = "postgres"
     longest_block = 2**13  # a longer one would be stored apart from its row
 
-    def __init__(self, db: str | psycopg.Connection[Any], writes: bool) -> None:
+    def __init__(self, db: str | psycopg.Connection[Any]) -> None:
         self._translator = PostgresTranslator()
         with ExitStack() as stack:
-            self.connection = connect(db) if isinstance(db, str) else db
-            if isinstance(db, str):
-                stack.callback(self.connection.close)
-            ((version, self._read_only, may_create_temp, isolation),) = self._execute(
+            connection = stack.enter_context(closing(connect(db))) if isinstance(db, str) else db
+            self._transaction = transaction = Transaction(connection)
+            stack.push(lambda error_type, *_: transaction.end(failed=error_type is not None))
+            ((version, self._read_only, may_create_temp, self._isolation),) = transaction.execute(
                 """SELECT current_setting('server_version_num')::int,
                           current_setting('transaction_read_only')::bool,
                           has_database_privilege(current_database(), 'TEMP'),
@@ -66,26 +67,24 @@ class PostgresEngine(Engine):
             self._work: WorkTables = RecomputedTables(self._translator)
             if self._has_temporary_tables:
                 self._work = StoredTables(self._translator, TEMPORARY_SCHEMA)
-            self._has_snapshot = not self._in_transaction() or isolation in _SNAPSHOT_ISOLATIONS
-            stack.enter_context(self._settings(SETTINGS))
-            if not writes:  # or another run could publish between two of its statements
-                stack.enter_context(self.snapshot())
+            transaction.configure(SETTINGS | {"lock_timeout": _LOCK_TIMEOUT})
             self._closing = stack.pop_all()
 
     def fetch(self, query: Query) -> Fetched:
-        with self._planned(query):
-            return self._fetch(self._work.translated(query))
+        self._plan(query)
+        return self._transaction.fetch(self._work.translated(query), may_fail=bool(query.externals))
 
     def materialize(self, name: str, query: Query) -> int:
-        with self._planned(query), self._cursor() as cursor:
+        self._plan(query)
+        with self._transaction.cursor(may_fail=bool(query.externals)) as cursor:
             return self._work.store(cursor, name, query)
 
     def drop(self, names: Sequence[str]) -> None:
-        with self._cursor() as cursor:
+        with self._transaction.cursor() as cursor:
             self._work.drop(cursor, names)
 
     def columns(self, query: Query) -> dict[str, str]:
-        with self._cursor() as cursor:
+        with self._transaction.cursor(may_fail=True) as cursor:
             empty = f"SELECT * FROM (\n{self._work.translated(query)}\n) AS described LIMIT 0"
             described, result = cursor.execute(empty, prepare=False, binary=True).description, cursor.pgresult
             assert described is not None and result
@@ -98,7 +97,7 @@ class PostgresEngine(Engine):
             return {column.name: duckdb_type(name) for column, (name,) in zip(described, types, strict=True)}
 
     def user_tables(self) -> list[UserTable]:
-        found = self._execute(
+        found = self._transaction.execute(
             f"""SELECT nspname, relname, pg_table_is_visible(oid), relkind IN ('v', 'f') FROM {_RELATIONS}
                 WHERE (nspname !~ '^(pg_|information_schema$)' OR relnamespace = pg_my_temp_schema())
                   AND has_schema_privilege(relnamespace, 'USAGE') AND has_any_column_privilege(oid, 'SELECT')
@@ -106,82 +105,76 @@ class PostgresEngine(Engine):
             [OWNER_MARK],
         )
         return [
-            UserTable((name,) if is_on_path else (schema, name), is_stable=self._has_snapshot and not is_view)
+            UserTable(
+                (name,) if is_on_path else (schema, name), is_stable=self.has_snapshot() and not is_view
+            )
             for schema, name, is_on_path, is_view in found
         ]
 
     def comments(self, schema: str) -> dict[str, str]:
         query = f"SELECT relname, comment FROM {_RELATIONS} WHERE nspname = %s AND comment <> %s"
-        return dict(self._execute(query, [schema, DORMANT]))
+        return dict(self._transaction.execute(query, [schema, DORMANT]))
 
-    def prepare_to_publish(self, schema: str, names: Sequence[str]) -> list[str]:
+    def result_tables_read(self, query: Query, schema: str) -> set[str]:
+        if not (names := self.result_tables(schema)):
+            return set()
+        ((plan,),) = self._transaction.execute(
+            f"EXPLAIN (VERBOSE, FORMAT json) {self._work.translated(query)}"
+        )
+        scans = json.dumps(plan)
+        return {
+            name for name in names if json.dumps({"Relation Name": name, "Schema": schema})[1:-1] in scans
+        }
+
+    def prepare_to_publish(self, schema: str, columns: Mapping[str, Collection[str]]) -> list[str]:
         """A role without temporary tables gets its work tables in the schema, which is created if need be."""
-        if len(schema.encode()) > _LONGEST_NAME or schema.startswith("pg_"):
-            raise InputError(
-                "PostgreSQL takes at most 63 bytes, not starting with pg_, for --into. Change it."
-            )
         if self._read_only:
             raise InputError(READ_ONLY)
-        ((exists, may_create),) = self._execute(
-            """SELECT id IS NOT NULL, coalesce(has_schema_privilege(id, 'CREATE'),
-                                               has_database_privilege(current_database(), 'CREATE'))
-               FROM to_regnamespace(quote_ident(%s)) AS id""",
-            [schema],
-        )
-        if not may_create:
-            raise InputError(
-                f"This role may not create {'tables in ' if exists else ''}the schema {schema}. Have it "
-                "created with GRANT USAGE, CREATE ON SCHEMA for the role, or choose another with --into."
-            )
+        exists = require_schema_rights(self._transaction, schema)
+        require_replaceable(self._transaction, schema, columns)
         if not self._has_temporary_tables:
             if not exists:
-                self._execute(f"CREATE SCHEMA {quote(schema)}")
+                self._transaction.execute(f"CREATE SCHEMA {quote(schema)}")
             self._work = StoredTables(self._translator, schema)
-        return super().prepare_to_publish(schema, names)
+        return super().prepare_to_publish(schema, columns)
 
     def table(self, schema: str, name: str) -> External:
         return External(quote(schema, name))
 
     table_in_view = table
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        is_outermost = not self._in_transaction()
-        with self._cursor() as cursor:
-            if is_outermost:
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            yield
+    def snapshot(self) -> AbstractContextManager[None]:
+        return nullcontext()  # the transaction is open already
+
+    def has_snapshot(self) -> bool:
+        return self._isolation in _SNAPSHOT_ISOLATIONS
 
     def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
         statement = publication(self._translator, self._work.translated, schema, tables, obsolete)
-        is_outermost = not self._in_transaction()
-        with self._cursor() as cursor:
-            if is_outermost:  # to see what another run publishes while this one waits for its turn
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-            with self._settings(AS_WRITTEN | {"lock_timeout": _LOCK_TIMEOUT}):
-                cursor.execute(statement, binary=True)
+        self._transaction.configure(AS_WRITTEN)
+        with self._transaction.cursor(may_fail=True) as cursor:
+            cursor.execute(statement, prepare=False, binary=True)
 
     def script(self, schema: str) -> PostgresScript:
         return PostgresScript(self._translator, schema)
 
-    @contextmanager
-    def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
+    def resources(self, threads: int | None, memory_limit: str | None) -> AbstractContextManager[None]:
         settings = {}
         if threads:
             settings["max_parallel_workers_per_gather"] = str(min(threads - 1, 1024))
         if memory_limit:
             kilobytes = _size_in_bytes(memory_limit) // _WORK_MEM_SHARES // 1024
             settings["work_mem"] = f"{min(max(kilobytes, 64), 2**21 - 1)}kB"
-        with self._settings(settings):
-            yield
+        self._transaction.configure(settings)
+        return nullcontext()
 
     def copy_to(self, receiver: InProcessEngine, name: str, query: Query) -> None:
         types = self.columns(query)
         with TemporaryDirectory() as folder:
             file = Path(folder, "rows.csv")
+            self._transaction.configure({"client_encoding": "UTF8", "bytea_output": "hex"})
             with (
-                self._settings({"client_encoding": "UTF8", "bytea_output": "hex"}),
-                self._cursor() as cursor,
+                self._transaction.cursor() as cursor,
                 cursor.copy(transfer.copy_statement(self._work.translated(query), types)) as rows,
                 file.open("wb") as out,
             ):
@@ -192,53 +185,10 @@ class PostgresEngine(Engine):
         return self._translator.verbatim(sql)
 
     def close(self, failed: bool) -> None:
-        with suppress(SqlminerError):  # a lost connection has been reported, and has nothing to restore
-            self._closing.close()
+        self._closing.__exit__(Exception if failed else None, None, None)
 
-    def _planned(self, query: Query) -> AbstractContextManager[None]:
-        return self._settings(AS_WRITTEN) if query.work_tables else nullcontext()
-
-    def _execute(self, sql: str, values: Sequence[Any] | None = None) -> list[tuple[Any, ...]]:
-        return self._fetch(sql, values).rows
-
-    def _fetch(self, sql: str, values: Sequence[Any] | None = None) -> Fetched:
-        with self._cursor() as cursor:
-            columns = cursor.execute(sql, values, prepare=False).description
-            return Fetched([column.name for column in columns or ()], cursor.fetchall() if columns else [])
-
-    @contextmanager
-    def _cursor(self) -> Iterator[psycopg.Cursor[tuple[Any, ...]]]:
-        """In a transaction, or in a savepoint of the open one, which a failure therefore leaves usable.
-
-        On Ctrl-C, psycopg cancels the statement on the server.
-        """
-        connection = self.connection
-        try:
-            if connection.info.transaction_status == TransactionStatus.INERROR:
-                raise InputError("The connection's transaction has already failed. Roll it back first.")
-            with connection.transaction(), psycopg.Cursor(connection, row_factory=tuple_row) as cursor:
-                yield cursor
-            return
-        except psycopg.Error as error:
-            explained = explain(error, connection.closed)
-        raise explained  # out here, since the driver's exception may hold the connection's settings
-
-    def _in_transaction(self) -> bool:
-        return self.connection.info.transaction_status != TransactionStatus.IDLE
-
-    @contextmanager
-    def _settings(self, settings: Mapping[str, str]) -> Iterator[None]:
-        names, is_local = list(settings), self._in_transaction()
-        change = (
-            "SELECT set_config(name, value, %s) FROM unnest(%s::text[], %s::text[]) AS given (name, value)"
-        )
-        earlier = self._execute("SELECT current_setting(name) FROM unnest(%s::text[]) AS name", [names])
-        self._execute(change, [is_local, names, list(settings.values())])
-        try:
-            yield
-        finally:
-            with suppress(SqlminerError):
-                self._execute(change, [is_local, names, [value for (value,) in earlier]])
+    def _plan(self, query: Query) -> None:
+        self._transaction.configure(AS_WRITTEN if query.work_tables else dict.fromkeys(AS_WRITTEN))
 
 
 def _size_in_bytes(size: str) -> int:

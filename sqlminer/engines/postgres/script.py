@@ -3,13 +3,16 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 
-from sqlminer.engines.base import FOREIGN_TABLES, OWNER_MARK, ResultTable, Script
+from sqlminer.engines.base import DORMANT, FOREIGN_TABLES, OWNER_MARK, ResultTable, Script
 from sqlminer.engines.constants import with_constants
 from sqlminer.engines.postgres.dialect import PostgresTranslator
 from sqlminer.steps.relations import Query, WorkTable
 from sqlminer.steps.templates import render
 
-DORMANT = OWNER_MARK + "empty since the last run, and kept for its grants and views"
+UNFIT_POLICY = (
+    "The policy %s on %s does not fit the columns of this run. Give the options that it was written for, "
+    "such as --by, or choose another schema with --into."
+)
 SETTINGS = {
     "jit": "off",  # compiling a step takes longer than running it
     "extra_float_digits": "1",
@@ -38,6 +41,7 @@ def publication(
         mark=OWNER_MARK,
         dormant=DORMANT,
         foreign=FOREIGN_TABLES.format(schema="%s", names="%s"),
+        unfit_policy=UNFIT_POLICY,
         obsolete=list(obsolete),
         tables=[
             vars(table)

@@ -42,8 +42,8 @@ class StoredTables:
         return rows
 
     def drop(self, cursor: Cursor[Any], names: Sequence[str]) -> None:
-        for name in names:
-            cursor.execute(f"DROP TABLE IF EXISTS {quote(self._schema, name)}")
+        if names:
+            cursor.execute(f"DROP TABLE IF EXISTS {', '.join(quote(self._schema, name) for name in names)}")
 
 
 class RecomputedTables:

@@ -1,18 +1,34 @@
 """Spark, through a Connect URL or the caller's session."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from sqlminer.engines.base import OWNER_MARK, Engine, Fetched, InProcessEngine, ResultTable, UserTable
+from sqlminer.engines.base import (
+    DORMANT,
+    OWNER_MARK,
+    Engine,
+    Fetched,
+    InProcessEngine,
+    ResultTable,
+    UserTable,
+)
 from sqlminer.engines.spark.client import Client
 from sqlminer.engines.spark.dialect import SparkTranslator
-from sqlminer.engines.spark.publication import ROWS, Generation, backticked, entries, publish
+from sqlminer.engines.spark.publication import (
+    ROWS,
+    Generation,
+    comments_in,
+    definition_of,
+    publish,
+    require_publishable,
+    tables_and_views,
+)
 from sqlminer.engines.spark.script import RAW_STRINGS, SparkScript
 from sqlminer.engines.spark.types import duckdb_type
 from sqlminer.engines.spark.work import WorkTables
-from sqlminer.errors import InputError, SqlminerError
+from sqlminer.errors import BusyError, InputError, QueryError
 from sqlminer.names import quote
 from sqlminer.steps.relations import External, Query, select_all
 
@@ -31,8 +47,7 @@ class SparkEngine(Engine):
     dialect = "spark"
     longest_block = 2**10
 
-    def __init__(self, db: Any, writes: bool) -> None:
-        self._writes = writes
+    def __init__(self, db: Any) -> None:
         self._client = client = Client(db)
         self._translator = SparkTranslator()
         self._work = WorkTables(client, self._translator)
@@ -72,11 +87,11 @@ class SparkEngine(Engine):
         )
         found: set[tuple[str, ...]] = set()
         for (schema,) in execute("SHOW SCHEMAS"):
-            listed = execute(f"SHOW TABLES IN {backticked(schema)}")
+            listed = tables_and_views(self._client, schema)
             has_results = any(ROWS.fullmatch(name) for _, name, _ in listed)
-            known = entries(self._client, schema) if has_results else {}
+            known = comments_in(self._client, schema) if has_results else {}
             for _, name, is_temporary in listed:
-                if is_temporary or name not in known or not known[name].comment.startswith(OWNER_MARK):
+                if is_temporary or name not in known or not known[name].startswith(OWNER_MARK):
                     found.add((name,) if is_temporary or schema == current else (catalog, schema, name))
         # Without transactions, any table may change between two statements.
         return [UserTable(name, is_stable=False) for name in sorted(found)]
@@ -84,17 +99,26 @@ class SparkEngine(Engine):
     def comments(self, schema: str) -> dict[str, str]:
         if not re.fullmatch(r"\w+", schema, re.ASCII):
             raise InputError(f"Spark takes only letters, digits and _ for --into, not {schema}. Change it.")
-        found = entries(self._client, schema)
-        # These two are switched first and last.
-        generations = {
-            g for name in ("stored_rules", "run") if name in found for g in found[name].reads.values()
-        }
-        if len(generations) > 1 and not self._writes:
-            raise SqlminerError(
-                f"The results in {schema} are from two runs: one is publishing, or was killed while it did. "
-                "Wait for it, or run it again."
+        found = comments_in(self._client, schema).items()
+        return {name: comment for name, comment in found if comment != DORMANT and not ROWS.fullmatch(name)}
+
+    def result_tables_read(self, query: Query, schema: str) -> set[str]:
+        if not self.result_tables(schema):
+            return set()
+        ((plan,),) = self._client.execute(f"EXPLAIN EXTENDED {self._work.plan(query)}")
+        return set(re.findall(rf"\b{schema}\.sqlminer_rows_[0-9a-f]+_(\w+)", plan, re.IGNORECASE))
+
+    def require_one_run(self, schema: str) -> None:
+        try:
+            # These two are switched first and last.
+            views = [definition_of(self._client, schema, name) for name in ("stored_rules", "run")]
+        except QueryError:
+            return  # there are no results, which the caller goes on to find
+        if len({rows[1] for view in views for rows in ROWS.finditer(view)}) > 1:
+            raise BusyError(
+                f"The results in {schema} are from two runs: one is publishing, or was killed while it did "
+                "and has to be run again."
             )
-        return {name: entry.comment for name, entry in found.items() if not ROWS.fullmatch(name)}
 
     def table(self, schema: str, name: str) -> External:
         return External(quote(schema, name))
@@ -105,9 +129,17 @@ class SparkEngine(Engine):
     def snapshot(self) -> AbstractContextManager[None]:
         return nullcontext()
 
+    def has_snapshot(self) -> bool:
+        return False
+
+    def prepare_to_publish(self, schema: str, columns: Mapping[str, Collection[str]]) -> list[str]:
+        ours = super().prepare_to_publish(schema, columns)
+        require_publishable(self._client, schema)
+        return ours
+
     def publish(self, schema: str, tables: Sequence[ResultTable], obsolete: Sequence[str]) -> None:
         names = [table.name for table in tables]
-        replaced = [name for name in self.prepare_to_publish(schema, names) if name in (*names, *obsolete)]
+        replaced = [name for name in self._require_ours(schema, names) if name in (*names, *obsolete)]
         publish(self._client, Generation(self._translator, schema, tables), tables, replaced, self._work.plan)
 
     def script(self, schema: str) -> SparkScript:

@@ -27,7 +27,7 @@ class SparkScript(Script):
         # Plain SQL has no checkpoints, and a temporary view would be worked out again at each use.
         return [
             f"DROP TABLE IF EXISTS {self._name(table)}",
-            f"CREATE TABLE {self._name(table)} USING parquet AS\n{self._translated(table.made_by)}",
+            f"CREATE TABLE {self._name(table)} AS\n{self._translated(table.made_by)}",
         ]
 
     def guard(self, query: Query, message: str) -> list[str]:

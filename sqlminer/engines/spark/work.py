@@ -47,7 +47,8 @@ class WorkTables:
             hint, settings = "BROADCAST(small)", _SPREAD | {"spark.sql.shuffle.partitions": str(partitions)}
         else:
             hint, settings = "COALESCE(1)", dict(_SINGLE)
-        self._client.configure(settings)
+        # Users' own SQL keeps its meaning. In ours, an overflow must be an error.
+        self._client.configure(settings | {"spark.sql.ansi.enabled": None if query.externals else "true"})
         hinted = {
             table.sql: f"(SELECT /*+ {hint} */ * FROM {table} AS small)"
             for table in query.work_tables

@@ -1,0 +1,64 @@
+"""Replaces the result tables on DuckDB, and keeps what users have built on them."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from sqlminer.engines.base import DORMANT, OWNER_MARK, InProcessEngine, ResultTable
+from sqlminer.engines.duckdb.script import creation
+from sqlminer.errors import InputError, QueryError
+from sqlminer.names import literal, quote
+
+
+def publication(
+    engine: InProcessEngine,
+    database: str,
+    schema: str,
+    ours: Mapping[str, bool],
+    tables: Sequence[ResultTable],
+    obsolete: Sequence[str],
+) -> list[str]:
+    """The statements. `ours` tells of each earlier result whether it is a view."""
+    written, place = {table.name: table for table in tables}, quote(database, schema)
+    if not ours:
+        return creation(place, tables)
+    indexes = engine.execute(
+        """SELECT table_name, index_name, is_unique, sql FROM duckdb_indexes()
+           WHERE database_name = $1 AND schema_name = $2 COLLATE nocase""",
+        [database, schema],
+    )
+    views = engine.execute(
+        "SELECT sql FROM duckdb_views() WHERE NOT internal AND NOT starts_with(coalesce(comment, ''), $1)",
+        [OWNER_MARK],
+    )
+    needed = {name for name, *_ in indexes} | {
+        word for (sql,) in views for word in re.findall(r"\w+", sql.lower())
+    }
+    statements = []
+    for name, is_view in ours.items():
+        target = f"{place}.{quote(name)}"
+        if name in written and written[name].keeps_rows:
+            statements.append(f"INSERT INTO {target} BY NAME\n{written.pop(name).query.sql}\n")
+        elif name in obsolete and name not in written and name in needed and not is_view:
+            statements += [f"DELETE FROM {target}", f"COMMENT ON TABLE {target} IS {literal(DORMANT)}"]
+        elif name in written or name in obsolete:
+            statements.append(f"DROP {'VIEW' if is_view else 'TABLE'} {target}")
+    statements += creation(place, list(written.values()))
+    for name, index, is_unique, sql in indexes:
+        if name in written:
+            keys = _index_keys(engine, written[name], index, sql)
+            unique = "UNIQUE " if is_unique else ""
+            statements.append(f"CREATE {unique}INDEX {quote(index)} ON {place}.{quote(name)} ({keys})")
+    return statements
+
+
+def _index_keys(engine: InProcessEngine, table: ResultTable, index: str, sql: str) -> str:
+    keys = re.split(rf'[. ]"?{table.name}"? ?(?:USING \w+ ?)?\(', sql, maxsplit=1, flags=re.IGNORECASE)[1]
+    keys = keys.rpartition(")")[0]
+    try:
+        engine.execute(f"DESCRIBE SELECT {keys} FROM (\n{table.query.sql}\n) AS {quote(table.name)}")
+    except QueryError as error:
+        raise InputError(
+            f"The index {index} needs a column of {table.name} that this run does not have. Drop it, or "
+            "choose another schema with --into."
+        ) from error
+    return keys
