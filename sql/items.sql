@@ -20,6 +20,7 @@ LEFT JOIN {{ labels }} AS labels ON counts.item = labels.item
 
 -- step: named
 -- Reads the items and some names. Returns name, item: the items with that key or, failing that, that label.
+-- A name such as churn=* stands for every value of that attribute or group.
 WITH matching AS MATERIALIZED (
     SELECT DISTINCT item, CAST(item AS VARCHAR) AS key_text, label
     FROM {{ items }} AS items
@@ -34,6 +35,13 @@ SELECT names.name, matching.item
 FROM {{ names }} AS names
 INNER JOIN matching ON names.name = matching.label
 ANTI JOIN matching AS keyed ON names.name = keyed.key_text
+{% if has_wildcards %}
+UNION
+SELECT names.name, items.item
+FROM {{ items }} AS items
+INNER JOIN (SELECT name FROM {{ names }} AS names WHERE name LIKE '%=*') AS names
+    ON STRPOS(CAST(items.item AS VARCHAR), REPLACE(names.name || CHR(31), '*' || CHR(31), '')) = 1
+{% endif %}
 
 -- step: unknown
 -- Reads some names and the items found for them. Returns the names that found none.

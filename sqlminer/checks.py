@@ -21,6 +21,14 @@ def text(value: Any, flag: str) -> str:
     return value
 
 
+def secret_text(value: Any, flag: str) -> str:
+    """A text that may hold a password, and so is never repeated."""
+    try:
+        return text(value, flag)
+    except InputError:
+        raise InputError(f"{flag} needs a non-empty text.") from None
+
+
 def as_text(value: Any, flag: str) -> str:
     """An item or a segment, which may be given as a number or a date."""
     return text(str(value), flag)

@@ -6,7 +6,7 @@ sqlglot is imported late, because that takes longer than mining a small shop.
 import logging
 import re
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from sqlminer.engines.base import Engine
 from sqlminer.errors import InputError
@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 
 # It logs the statements that it does not know, which would reach stderr beside our own message.
 logging.getLogger("sqlglot").addHandler(logging.NullHandler())
+
+
+class Dialect(Protocol):
+    """An engine, or the database behind --from."""
+
+    dialect: str
+
+    def verbatim(self, sql: str) -> str: ...
 
 
 class Expression:
@@ -77,7 +85,7 @@ def quoted_column(engine: Engine, name: str) -> str:
     return exp.column(name, quoted=True).sql(dialect=engine.dialect)
 
 
-def query(engine: Engine, text: str) -> str:
+def query(engine: Dialect, text: str) -> str:
     """One SELECT as a subquery."""
     import sqlglot
     from sqlglot import exp
@@ -90,7 +98,7 @@ def query(engine: Engine, text: str) -> str:
     return f"({engine.verbatim(text[: end + 1])}\n)"
 
 
-def _parse(engine: Engine, text: str, option: str, kind: str) -> "exp.Expr | None":
+def _parse(engine: Dialect, text: str, option: str, kind: str) -> "exp.Expr | None":
     """The tree, if the text is one statement that writes nothing."""
     import sqlglot
     from sqlglot import exp

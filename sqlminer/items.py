@@ -11,7 +11,9 @@ from sqlminer.steps.relations import Relation, Table
 def find_items(session: Session, items: Relation, names: Sequence[str]) -> tuple[Table, list[str]]:
     """A table of `name, item`, and the names that match nothing. `items` has `item, label`."""
     given = table_of_names(session, names)
-    named = session.table("items:named", items=items, names=given)
+    named = session.table(
+        "items:named", items=items, names=given, has_wildcards=any(name.endswith("=*") for name in names)
+    )
     return named, unknown_names(session, given, named)
 
 

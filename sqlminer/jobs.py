@@ -23,8 +23,8 @@ def with_job(config: str, given: Mapping[str, Any], taken: Collection[str]) -> d
     for name in job.keys() & {"source", "catalog"}:
         if is_file(job[name], folder):
             job[name] = absolute(job[name], folder)
-    for name in job.keys() & {"db", "sql_out"}:
-        if name != "db" or not _NO_PATH.search(job[name]):
+    for name in job.keys() & {"db", "from_", "sql_out"}:
+        if name == "sql_out" or not _NO_PATH.search(job[name]):
             job[name] = str(folder / Path(job[name]).expanduser())
     given = {name: value for name, value in given.items() if value is not None}
     for pair in EXCLUSIVE:
@@ -53,7 +53,7 @@ def _checked(path: Path, written: Mapping[str, Any]) -> dict[str, Any]:
     checks |= dict.fromkeys(("db", "source", "catalog"), text) | {"wait": seconds, "force": switch}
     job = {}
     for key, value in written.items():
-        name = key.replace("-", "_")
+        name = "from_" if key == "from" else key.replace("-", "_")
         if name not in checks:
             advice = " A job has no [sections]." if isinstance(value, dict) else suggestion(name, checks)
             raise InputError(f"{path} has the unknown key {key}.{advice or ' See sqlminer run --help.'}")

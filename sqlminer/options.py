@@ -25,7 +25,7 @@ SOURCE, LINES, MINING, RESOURCES, OUTPUT = "Source", "Order lines", "Mining", "R
 
 
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--" + name.rstrip("_").replace("_", "-")
 
 
 class Span(NamedTuple):
@@ -91,7 +91,15 @@ class ReadingOptions(_Group):
         name_or_frame,
     )
     query: str | None = _option(SOURCE, "SELECT", "A query as the source.")
-    basket: tuple[str, ...] = _option(SOURCE, "COL", "Basket id column; repeat if composite.", default=())
+    from_: str | None = _option(
+        SOURCE,
+        "DATABASE",
+        "Where those are: a SQLite file, or a postgresql://, mysql:// or mssql:// URL.",
+        checks.secret_text,
+    )
+    basket: tuple[str, ...] = _option(
+        SOURCE, "COL|none", "Basket id column; repeat if composite.", default=()
+    )
     item: tuple[str, ...] = _option(SOURCE, "COL", "Item column; repeat if composite.", default=())
     layout: str | None = _option(SOURCE, "|".join(LAYOUTS), "Default: recognised.", one_of(LAYOUTS))
     separator: str | None = _option(SOURCE, "CHAR", "A text file's separator. Default: recognised.")
@@ -115,7 +123,9 @@ class ReadingOptions(_Group):
     exclude: tuple[str, ...] = _option(LINES, "ITEM", "Drop this item's lines; repeatable.", as_text, ())
     catalog: Any = _option(LINES, "NAME|FILE", "The article master.", name_or_frame)
     label: str | None = _option(LINES, "COL", "Display name, from the source or the catalog.")
-    roll_up: str | None = _option(LINES, "COL", "Mine this catalog column in place of the item.")
+    roll_up: tuple[str, ...] = _option(
+        LINES, "COL", "Mine this catalog column in place of the item; repeat if composite.", default=()
+    )
     group: tuple[str, ...] = _option(LINES, "COL", "Mine items with these groups; repeatable.", default=())
     by: str | None = _option(LINES, "EXPR", "Mine each segment (store, month) with its own basket count.")
     value: str | None = _option(LINES, "EXPR", "A line's money.")
@@ -220,7 +230,7 @@ class Options:
         )
         values = vars(options.reading) | vars(options.mining)
         for first, second in EXCLUSIVE:
-            if values[first] is not None and values[second]:
+            if values[second] and given.get(first) is not None and (first == "source" or values[first]):
                 raise InputError(f"{flag(first)} and {flag(second)} exclude each other. Give one of them.")
         if options.mining.parts and options.mining.strategy not in ("partition", "dynamic"):
             raise InputError("--parts needs --strategy partition or --strategy dynamic.")

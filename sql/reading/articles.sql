@@ -83,19 +83,22 @@ FROM {{ articles }} AS articles
 
 -- step: rolled_up
 -- Reads the articles. Returns item, name, label, is_group: each article as its group or, without one, as itself.
+WITH articles AS (
+    SELECT item, label, {{ key(group_columns, false) }} AS in_group FROM {{ articles }} AS articles
+)
+
 SELECT
     articles.item,
     CASE
-        WHEN articles.group_1 IS NOT NULL THEN articles.group_1
+        WHEN articles.in_group IS NOT NULL THEN articles.in_group
         -- The article 12 is not the group 12.
         WHEN taken.name IS NOT NULL THEN {{ (item_columns | join("|") ~ "=") | literal }} || CAST(articles.item AS VARCHAR)
         ELSE CAST(articles.item AS VARCHAR)
     END AS name,
-    CASE WHEN articles.group_1 IS NULL THEN articles.label END AS label,
-    articles.group_1 IS NOT NULL AS is_group
-FROM {{ articles }} AS articles
-LEFT JOIN (SELECT DISTINCT group_1 AS name FROM {{ articles }} AS grouped) AS taken
-    ON CAST(articles.item AS VARCHAR) = taken.name
+    CASE WHEN articles.in_group IS NULL THEN articles.label END AS label,
+    articles.in_group IS NOT NULL AS is_group
+FROM articles
+LEFT JOIN (SELECT DISTINCT in_group AS name FROM articles) AS taken ON CAST(articles.item AS VARCHAR) = taken.name
 
 -- step: grouped
 -- Reads the articles. Returns item, name, label, is_group, place: each article as itself and as each of its groups.

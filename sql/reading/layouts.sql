@@ -1,5 +1,6 @@
 {# From the rows of any layout to one line per item. #}
-{% from "reading/macros" import clean %}
+{% from "tuning" import in_parallel %}
+{% from "reading/macros" import clean, is_error, without_point_zero %}
 
 -- step: totals
 -- Reads a file's rows. Returns name, rows: the values of one column that mark totals rows or a repeated header.
@@ -32,23 +33,27 @@ SELECT source.* FROM {{ source }} AS source ANTI JOIN {{ totals }} AS totals ON 
 {% if layout.separator %}
 WITH texts AS (
     SELECT
-        {{ number | quote }} AS number,
-        REGEXP_REPLACE(
-            CONCAT_WS({{ layout.separator | literal }}{% for name, _ in cells %}, {{ name | quote }}{% endfor %}),
-            '(?s)^\s*(?:\{(.*)\}|\[([^\]]*|\s*[''"].*)\]|\((\s*[''"].*)\))\s*$', '\1\2\3'
-        ) AS text
-    FROM {{ rows }} AS rows
+        number,
+        CASE
+            WHEN NOT REGEXP_MATCHES(text, '^\s*[{[(]') THEN text
+            ELSE REGEXP_REPLACE(text, '(?s)^\s*(?:\{(.*)\}|\[([^\]]*|\s*[''"].*)\]|\((\s*[''"].*)\))\s*$', '\1\2\3')
+        END AS text
+    FROM (
+        SELECT {{ number | quote }} AS number, ARRAY_TO_STRING(LIST_FILTER(sqlminer_cells, LAMBDA cell: cell <> ''), {{ layout.separator | literal }}) AS text
+        FROM {{ rows }} AS rows
+    ) AS joined
 ),
 
 -- An item in quotes may hold the separator.
 parts AS (
     SELECT
         number,
-        TRIM(UNNEST(REGEXP_EXTRACT_ALL(
-            text,
-            '\s*("(?:[^"\\]|\\.)*"|''(?:[^''\\]|\\.)*''|[^{{ pattern }}]+)\s*?(?:{{ pattern }}|$)',
-            1
-        ))) AS part
+        UNNEST(CASE
+            WHEN NOT REGEXP_MATCHES(text, '["''\t\n]') THEN STRING_SPLIT(text, {{ layout.separator | literal }})
+            ELSE REGEXP_EXTRACT_ALL(
+                text, '\s*("(?:[^"\\]|\\.)*"|''(?:[^''\\]|\\.)*''|[^{{ pattern }}]+)\s*?(?:{{ pattern }}|$)', 1
+            )
+        END) AS padded
     FROM texts
 ),
 
@@ -60,42 +65,36 @@ cells AS (
             WHEN part LIKE '''%''' THEN REGEXP_REPLACE(part[2:-2], '\\([''\\])', '\1', 'g')
             ELSE part
         END AS cell
-    FROM parts
+    FROM (SELECT number, TRIM(padded) AS part FROM parts) AS trimmed
 )
 {% else %}
-{% set lists = cells | map("last") | select("eq", "list") | list %}
 WITH cells AS (
-    SELECT
-        {{ number | quote }} AS number,
-        UNNEST({{ "LIST_CONCAT(" if lists else "[" }}
-            {% for name, kind in cells %}
-            {% set cell = "[" ~ name | quote ~ "]" if lists and kind != "list" else name | quote %}
-            {{ "CAST(" ~ cell ~ " AS VARCHAR" ~ ("[])" if lists else ")") if as_text else cell }}{{ "" if loop.last else "," }}
-            {% endfor %}
-        {{ ")" if lists else "]" }}) AS cell
-    FROM {{ rows }} AS rows
+    SELECT {{ number | quote }} AS number, UNNEST(sqlminer_cells) AS cell FROM {{ rows }} AS rows
 )
 {% endif %}
 
-SELECT number, {{ clean("cell") if cleaned else "cell" }} AS item FROM cells WHERE cell IS NOT NULL
+SELECT number, {{ without_point_zero("item") if layout.has_whole_numbers else "item" }} AS item
+FROM (SELECT number, {{ clean("cell") if cleaned else "cell" }} AS item FROM cells WHERE cell IS NOT NULL) AS items
+WHERE CAST(item AS VARCHAR) NOT IN (''{% for word in layout.padding %}, {{ word | literal }}{% endfor %}){{ " AND NOT " ~ is_error("item") if cleaned else "" }}
 
--- step: marks
--- Reads one-hot rows. Returns number, place, mark for each cell that does not say no. A plain yes has no mark.
-WITH cells AS (
-    SELECT
-        {{ number | quote }} AS number,
-        UNNEST(RANGE(1, {{ cells | length + 1 }})) AS place,
-        UNNEST([{% for name in cells %}CAST({{ name | quote }} AS VARCHAR){{ "" if loop.last else ", " }}{% endfor %}]) AS cell
-    FROM {{ rows }} AS rows
+-- step: cells
+-- Reads rows with a column for each item or attribute. Returns number, place, cell for the cells that are not empty.
+SELECT number, place, CAST(cell AS VARCHAR) AS cell
+FROM (
+    SELECT {{ number | quote }} AS number, UNNEST(sqlminer_cells) AS cell, GENERATE_SUBSCRIPTS(sqlminer_cells, 1) AS place
+    FROM {{ in_parallel(rows) if rows.rows is defined else rows }} AS rows
     {% if layout.basket %}
     WHERE {{ layout.basket[0] | quote }} IS NOT NULL
     {% endif %}
-),
+) AS cells
+WHERE cell IS NOT NULL
 
-words AS (
+-- step: marks
+-- Reads one-hot cells. Returns number, place, mark for each that does not say no. A plain yes has no mark.
+WITH words AS (
     SELECT number, place, cell, LOWER({{ clean("cell") }}) AS word, TRY_CAST(REPLACE(word, ',', '.') AS DOUBLE) AS amount
-    FROM cells
-    WHERE cell <> '0' AND cell <> 'false'
+    FROM {{ cells }} AS cells
+    WHERE cell <> '0' AND cell <> 'false' AND cell <> 'False' AND cell <> ''
 )
 
 SELECT
@@ -104,7 +103,7 @@ SELECT
     CASE WHEN word NOT IN ({{ yes | map("literal") | join(", ") }}) AND amount IS DISTINCT FROM 1 THEN cell END AS mark,
     COALESCE(amount > 0, FALSE) AS is_count
 FROM words
-WHERE word NOT IN ({{ no | map("literal") | join(", ") }}, 'nan') AND amount IS DISTINCT FROM 0
+WHERE word NOT IN ({{ no | map("literal") | join(", ") }}) AND amount IS DISTINCT FROM 0
 
 -- step: odd_marks
 -- Reads the marks. Returns the first that is a count, and the first that cannot be read.
@@ -115,50 +114,11 @@ ORDER BY is_count, number, place
 
 -- step: marked_items
 -- Reads the marks. Returns number, item.
-SELECT number, [{{ layout.item_names | map("literal") | join(", ") }}][place] AS item FROM {{ marks }} AS marks
-
--- step: attribute_cells
--- Reads rows of attributes. Returns each column twice: to be read as numbers, without the usual words for a
--- missing one, and as the list `sqlminer_texts`.
-SELECT
-    {{ number | quote }},
-    {% for name in cells %}
-    {% if name in untyped %}
-    CASE WHEN LOWER(TRIM({{ name | quote }})) NOT IN ('?', '-', 'na', 'n/a', '#n/a', 'nan', 'null') THEN {{ clean(name | quote) }} END AS
-    {%- endif %} {{ name | quote }},
-    {% endfor %}
-    [
-        {% for name in cells %}
-        {{ clean("rows." ~ name | quote) if name in cleaned else "CAST(rows." ~ name | quote ~ " AS VARCHAR)" }}{{ "" if loop.last else "," }}
-        {% endfor %}
-    ] AS sqlminer_texts
-FROM {{ rows }} AS rows
-
--- step: attribute_items
--- Reads rows of attributes. Returns number, item, the item being `column=value` or `column=[from,to)`.
-SELECT
-    {{ number | quote }} AS number,
-    UNNEST([
-        {% for name, sql, bins in cells %}
-        {{ (name ~ "=") | literal }} ||
-        {% if bins %}
-        {# By way of text, so that the FLOAT 0.1 is the edge 0.1. #}
-        {% set amount = "CAST(CAST(" ~ sql ~ " AS VARCHAR) AS DOUBLE)" %}
-        CASE
-            WHEN ISNAN({{ amount }}) THEN NULL
-            {% for low, high in bins | reverse %}
-            WHEN {{ amount }} >= CAST('{{ low }}' AS DOUBLE) THEN '[{{ low }},{{ high }})'
-            {% endfor %}
-        END
-        {% elif sql %}
-        NULLIF(REGEXP_REPLACE(CAST({{ sql }} AS VARCHAR), '(\.\d*[1-9])0+$|\.0+$', '\1'), 'nan')
-        {% else %}
-        NULLIF(sqlminer_texts[{{ loop.index }}], '')
-        {% endif %}
-        {{ "" if loop.last else "," }}
-        {% endfor %}
-    ]) AS item
-FROM {{ rows }} AS rows
+SELECT marks.number, names.item
+FROM {{ marks }} AS marks
+INNER JOIN (
+    SELECT UNNEST(list) AS item, GENERATE_SUBSCRIPTS(list, 1) AS place FROM (SELECT FROM_JSON({{ names | literal }}, '["VARCHAR"]') AS list)
+) AS names ON marks.place = names.place
 
 -- step: lines
 -- Reads rows and their items. Returns one line per item, and one without an item for a row that has none.
@@ -169,5 +129,4 @@ SELECT
     items.item AS {{ item | quote }}{% for name in kept if name not in basket %}, rows.{{ name | quote }}{% endfor %}
 
 FROM {{ rows }} AS rows
-LEFT JOIN (SELECT * FROM {{ items }} AS items WHERE CAST(item AS VARCHAR) <> '') AS items
-    ON rows.{{ number | quote }} = items.number
+LEFT JOIN {{ items }} AS items ON rows.{{ number | quote }} = items.number

@@ -58,7 +58,8 @@ SELECT DISTINCT basket FROM {{ keyed }} AS keyed WHERE chooses_basket
 
 -- step: basket_times
 -- Reads the keyed lines. Returns basket, time of the baskets that pass the filters: the time of the latest line.
-SELECT basket, MAX(time) AS time
+-- Where only a line that --where drops has a time, as an order's first may, that one counts.
+SELECT basket, {{ "COALESCE(MAX(CASE WHEN passes THEN time END), MAX(time))" if "where" in filters else "MAX(time)" }} AS time
 FROM {{ keyed }} AS keyed
 WHERE basket IS NOT NULL
 GROUP BY basket
@@ -158,29 +159,32 @@ SELECT
 FROM {{ lines }} AS lines
 
 -- step: audit
--- Reads the tally. Returns reason, lines: every line under one reason.
-SELECT
-    CAST('used' AS VARCHAR) AS reason,
-    total - no_basket - no_item{% for option, reason, _ in all_filters if option in filters %} - {{ reason }}{% endfor %} AS lines
-FROM {{ tally }} AS tally
-UNION ALL
-SELECT 'no_basket', no_basket FROM {{ tally }} AS tally WHERE no_basket > 0
-{% for option, reason, _ in all_filters if option in filters %}
-UNION ALL
-SELECT '{{ reason }}', {{ reason }} FROM {{ tally }} AS tally WHERE {{ reason }} > 0
-{% endfor %}
-UNION ALL
-SELECT 'no_item', no_item FROM {{ tally }} AS tally WHERE no_item > 0
-{% if totals %}
-UNION ALL
-SELECT 'totals', {{ totals }}
-{% endif %}
+-- Reads the tally. `left_out` has the rows that never became lines. Returns reason, lines: every line under one reason.
+SELECT reason, CAST(SUM(lines) AS BIGINT) AS lines
+FROM (
+    SELECT
+        CAST('used' AS VARCHAR) AS reason,
+        total - no_basket - no_item{% for option, reason, _ in all_filters if option in filters %} - {{ reason }}{% endfor %} AS lines
+    FROM {{ tally }} AS tally
+    {% for reason in ["no_basket", "no_item"] %}
+    UNION ALL SELECT '{{ reason }}', {{ reason }} FROM {{ tally }} AS tally
+    {% endfor %}
+    {% for option, reason, _ in all_filters if option in filters %}
+    UNION ALL SELECT '{{ reason }}', {{ reason }} FROM {{ tally }} AS tally
+    {% endfor %}
+    {% for reason, lines in left_out %}
+    UNION ALL SELECT '{{ reason }}', {{ lines }}
+    {% endfor %}
+) AS reasons
+GROUP BY reason
+HAVING SUM(lines) > 0 OR reason = 'used'
 
--- step: case_variants
--- Reads lines. Returns the items that differ only in letter case, one list for each name.
+-- step: twins
+-- Reads lines. Returns the items that differ only in letter case, full-width letters or a last . or .0,
+-- one list for each name.
 SELECT LIST(item ORDER BY item) AS spellings
 FROM (SELECT DISTINCT item FROM {{ lines }} AS lines) AS items
-GROUP BY LOWER(item)
+GROUP BY LOWER(REGEXP_REPLACE(TRANSLATE(item, {{ wide | literal }}, {{ narrow | literal }}), '[.]0?$', ''))
 HAVING COUNT(*) > 1
 ORDER BY spellings
 

@@ -1,9 +1,13 @@
 {# The table that `load` writes. #}
-{% from "reading/macros" import key %}
+{% from "reading/macros" import clean, key %}
 
 -- step: current_schema
 -- Returns the schema that a name without one means.
 SELECT CURRENT_SCHEMA() AS name
+
+-- step: cleaned
+{# An expression, not a SELECT. #}
+{{ clean(column | quote) }}
 
 -- step: table
 -- Reads a file's lines. Returns them with their types, and with basket and item in front if those are asked for.

@@ -28,9 +28,28 @@
 {%- endif %}
 {%- endmacro %}
 
-{# A file's cell: trimmed, in Unicode's composed form, and NULL if empty. Most cells need only the test. #}
+{# A file's cell: trimmed, with plain spaces, in Unicode's composed form, and NULL if empty. Most cells need only the test. #}
 {% macro clean(cell) -%}
-CASE WHEN {{ cell }} >= '!' AND {{ cell }}[-1] >= '!' AND STRLEN({{ cell }}) = LENGTH({{ cell }}) THEN {{ cell }} ELSE NULLIF(NFC_NORMALIZE(TRIM({{ cell }}, ' ' || CHR(0) || CHR(9) || CHR(10) || CHR(13) || CHR(160) || CHR(8203) || CHR(8239) || CHR(12288) || CHR(65279))), '') END
+CASE WHEN {{ cell }} >= '!' AND {{ cell }}[-1] >= '!' AND STRLEN({{ cell }}) = LENGTH({{ cell }}) THEN {{ cell }} ELSE NULLIF(NFC_NORMALIZE(TRIM(REPLACE(REPLACE({{ cell }}, CHR(160), ' '), CHR(8239), ' '), ' ' || CHR(0) || CHR(9) || CHR(10) || CHR(13) || CHR(8203) || CHR(12288) || CHR(65279))), '') END
+{%- endmacro %}
+
+{# Whether a text is one of a spreadsheet's errors. #}
+{% macro is_error(text) -%}
+(CASE WHEN {{ text }} LIKE '#%' THEN REGEXP_MATCHES({{ text }}, '^#(N/A|NV|VALUE!|WERT!|REF!|BEZUG!|DIV/0!|NAME\?|NUM!|NULL!)( in the cell \w+)?$') ELSE FALSE END)
+{%- endmacro %}
+
+{# Whether a text stands for a missing number or time. #}
+{% macro is_missing(text) -%}
+LOWER({{ text }}) IN ('?', '-', 'na', 'n/a', '<na>', 'nan', 'nat', 'none', 'null')
+{%- endmacro %}
+
+{# Or zeros in place of a date, as SAP and MySQL write them. #}
+{% macro is_no_time(text) -%}
+({{ is_missing(text) }} OR {{ text }} IN ('00000000', '00.00.0000') OR {{ text }} LIKE '0000-00-00%')
+{%- endmacro %}
+
+{% macro without_point_zero(text) -%}
+(CASE WHEN {{ text }} LIKE '%.0' THEN REGEXP_REPLACE({{ text }}, '^(-?\d+)\.0$', '\1') ELSE {{ text }} END)
 {%- endmacro %}
 
 {# A number as people write it, without currency and digit groups of spaces, and with its sign in front. #}

@@ -8,9 +8,10 @@ from typing import Annotated, Any, ParamSpec, TypedDict, TypeVar
 
 from sqlminer import checks
 from sqlminer.commands.answers import Answer, Published
+from sqlminer.engines import is_database, unwrapped
 from sqlminer.errors import InputError
 from sqlminer.names import listing, suggestion
-from sqlminer.options import Option, flag
+from sqlminer.options import Option, Options, flag
 from sqlminer.session import log
 from sqlminer.waiting import DEFAULT_WAIT, patiently
 
@@ -77,10 +78,15 @@ def command(
 
     def declare(function: Callable[P, A]) -> Callable[P, A]:
         accepted, parameters = signature(function), parameters_of(function)
-        of_job = {"db", "into", "wait", *([*options, "force"] if is_job else ())} & {*parameters, *options}
+        of_job = {"db", "into", "wait", "from_", *([*options, "force"] if is_job else ())} & {
+            *parameters,
+            *options,
+        }
 
         @wraps(function)
         def call(*positional: P.args, **named: P.kwargs) -> A:
+            if "from" in named:  # a keyword of Python's
+                named["from_"] = named.pop("from")
             for name in named.keys() - accepted.parameters.keys() - {*options, *SHARED}:
                 known = [*parameters, *options]
                 advice = suggestion(name, known) or f" It takes: {listing(known, 50)}."
@@ -111,6 +117,7 @@ def command(
 def _completed(given: dict[str, Any], of_job: Collection[str]) -> dict[str, Any]:
     if isinstance(result := given.get("db"), Published):
         given |= {"db": result.db, "into": given.get("into") or result.into}
+    given["db"] = unwrapped(given.get("db"))
     if (config := given.pop("config", None)) is not None:
         from sqlminer.jobs import with_job
 
@@ -118,6 +125,11 @@ def _completed(given: dict[str, Any], of_job: Collection[str]) -> dict[str, Any]
     return given | {"wait": DEFAULT_WAIT} if given.get("wait") is None else given
 
 
-def require_data(db: Any, source: Any, query: str | None) -> None:
-    if db is None and source is None and query is None:
+def data_and_options(db: Any, given: dict[str, Any]) -> tuple[Any, Options]:
+    """For a command that reads a source. A data frame or a list in place of the database is that source."""
+    if not is_database(db) and given.get("source") is None and not given.get("query"):
+        db, given = None, given | {"source": db}
+    options = Options.checked(given)
+    if db is None and options.reading.source is None and not (options.reading.query or options.reading.from_):
         raise InputError("Give the database with --db, or a data file with --source.")
+    return db, options

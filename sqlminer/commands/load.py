@@ -37,7 +37,10 @@ class Loaded(LoadedTable, Answer):
         )
 
 
-@command(options=[*(name for name in _OF_THE_FILE if name not in ("source", "query")), "into"], is_job=True)
+@command(
+    options=[*(name for name in _OF_THE_FILE if name not in ("source", "query", "from_")), "into"],
+    is_job=True,
+)
 def load(
     file: Annotated[
         Any, Parameter("FILE", "A file, or a glob in quotes.", name_or_frame, is_positional=True)

@@ -9,14 +9,14 @@ from math import ceil
 from typing import Any
 
 from sqlminer.commands.answers import Answer, Block, Column, Facts, Grid, audit_text
-from sqlminer.commands.declaration import Db, command, require_data
+from sqlminer.commands.declaration import Db, command, data_and_options
 from sqlminer.engines import open_engine
 from sqlminer.mining.baskets import Totals, count_totals, encode, gather
 from sqlminer.mining.counting import Counter, counter_for
 from sqlminer.mining.levels import frequent_items
 from sqlminer.mining.thresholds import Threshold
 from sqlminer.names import listing
-from sqlminer.options import Options, ReadingOptions
+from sqlminer.options import ReadingOptions
 from sqlminer.reading import Lines, read_lines, unchanging
 from sqlminer.results.schema import Extras
 from sqlminer.results.summary import in_nearly_every_basket
@@ -78,8 +78,7 @@ def profile(db: Db = None, **options: Any) -> Profile:
     It counts baskets and items, and the frequent items and pairs at each threshold down to `min_support`.
     The other options say how to read the lines. Nothing is stored.
     """
-    checked = Options.checked(options)
-    require_data(db, checked.reading.source, checked.reading.query)
+    db, checked = data_and_options(db, options)
     with (
         open_engine(db, "read") as engine,
         Session(engine).with_context(**vars(Extras.of(checked.reading))) as session,

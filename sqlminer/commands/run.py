@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from sqlminer.checks import switch
-from sqlminer.commands.declaration import Db, Parameter, command, require_data
+from sqlminer.commands.declaration import Db, Parameter, command, data_and_options
 from sqlminer.commands.result import Result
 from sqlminer.engines import connect_in_memory, open_engine
 from sqlminer.errors import InputError, LockedError
@@ -51,8 +51,7 @@ def mine(
     are those of `sqlminer run`, with underscores. `progress` is called at each stage and level. With `copy`,
     the main tables of a DuckDB file are copied into memory at once, where no later run replaces them.
     """
-    checked = Options.checked(options)
-    require_data(db, checked.reading.source, checked.reading.query)
+    db, checked = data_and_options(db, options)
     is_kept = db not in (None, ":memory:")
     db = db if is_kept else connect_in_memory()
     started, into = time.time(), checked.output.into
@@ -124,3 +123,14 @@ def _require_data_left(
     if earlier:
         planned = replace(given, reading=work.planned.reading)
         require_intact(earlier, given, planned, baskets, audit["used"], force)
+    if (
+        not force
+        and not given.reading.basket
+        and 2 * audit.get("no_basket", 0) > (lines := sum(audit.values()))
+    ):
+        name = listing(work.planned.reading.basket)
+        raise InputError(
+            f"{name} looks like the basket, but is empty in {audit['no_basket']:,} of {lines:,} lines. "
+            "Name the right column with --basket, or fill this one down. To leave those lines out, give "
+            f"--basket {name}."
+        )

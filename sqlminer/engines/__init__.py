@@ -46,6 +46,26 @@ def open_engine(db: Any, access: Access) -> Engine:
     return DuckDBEngine.open(db, read_only=access == "read", create=access == "create")
 
 
+def is_database(db: Any) -> bool:
+    """As opposed to data, such as a frame or a list."""
+    return (
+        db is None
+        or isinstance(db, str | os.PathLike)
+        or hasattr(type(db), "cursor")
+        or _is_a(db, "pyspark", "SparkSession")
+    )
+
+
+def unwrapped(db: Any) -> Any:
+    """The DuckDB connection behind a wrapper, such as the session that dbt hands a Python model."""
+    # Its own connection comes first, since that has the model's transaction.
+    forwarded = getattr(getattr(db, "interrupt", None), "__self__", None)
+    if isinstance(forwarded, DuckDBPyConnection):
+        return forwarded
+    is_other = _is_a(db, "psycopg", "Connection") or not callable(getattr(db, "cursor", None))
+    return db if is_other or not isinstance(cursor := db.cursor(), DuckDBPyConnection) else cursor
+
+
 def connect_in_memory() -> DuckDBPyConnection:
     """A database that lasts as long as something holds this connection."""
     connection = connect()

@@ -22,7 +22,7 @@ def inputs_of(session: Session, options: ReadingOptions) -> list[object]:
     """The databases, the source and the catalog, and the files that the run's query or a view names."""
     databases, views = session.engine.files_in_use()
     named = [found[2] for found in _FILE_IN_SQL.finditer("\n".join([options.query or "", *views]))]
-    return [options.source, options.catalog, *databases, *named]
+    return [options.source, options.catalog, options.from_, *databases, *named]
 
 
 def _checked_target(out: str | os.PathLike[str], inputs: Iterable[object], option: str = "--out") -> Path:

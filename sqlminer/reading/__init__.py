@@ -1,6 +1,7 @@
 """Turns what the user has into lines in transaction format.
 
-- Open: `opening`, `tables`, `files`, `text_files` and `workbooks` give a source's columns and first rows.
+- Open: `opening`, `tables`, `files`, `text_files`, `workbooks`, `frames` and `remote` give a source's
+  columns and first rows.
 - Detect: `header`, `detect` and `detect_items` are pure functions from those and the options to a `Plan`.
 - Measure: `planning`, `formats` and `bins` find out what only all of the rows can tell.
 - Read: `transactions`, `order_lines`, `catalog` and `articles` follow the plan.
@@ -29,7 +30,9 @@ __all__ = ["Lines", "Plan", "is_outside_database", "read_again", "read_lines", "
 
 def is_outside_database(options: ReadingOptions) -> bool:
     """Whether the source lies outside the database, which therefore may be a new file."""
-    return options.source is not None and (not isinstance(options.source, str) or is_file(options.source))
+    return bool(options.from_) or (
+        options.source is not None and (not isinstance(options.source, str) or is_file(options.source))
+    )
 
 
 def unchanging(session: Session, options: ReadingOptions) -> AbstractContextManager[None]:
@@ -53,7 +56,9 @@ def read_again(
     if not is_same and (name is not None or other.query):
         # The catalog's columns matter only for the label.
         catalog_name = (inherited | dict(given)).get("catalog") if plan.options.label else None
-        probe = replace(other, catalog=catalog_name, label=plan.options.label)
+        probe = replace(
+            other, from_=other.from_ or plan.options.from_, catalog=catalog_name, label=plan.options.label
+        )
         with opened(session, probe, into) as (reading, source):
             catalog = open_catalog(reading)
             inherited = plan.carried_over(source.columns, keep_filters, catalog.columns if catalog else ())
@@ -76,7 +81,7 @@ def _read(
         # Stored options must find the same data later, and from another folder.
         is_default = options.source is None and options.query is None
         name = source.name if is_default else _full_name(options.source)
-        options = replace(options, source=name, catalog=_full_name(options.catalog))
+        options = replace(reading.options, source=name, catalog=_full_name(options.catalog))
         if "customer" in inherited and not all(
             find(name, source.columns) for name in named_column(options.customer)
         ):

@@ -65,7 +65,7 @@ def describe_articles(
     )
     own = Properties(lines.source.name, table, in_source)
     wanted, groups = {"label": options.label or ""}, []
-    for name in filter(None, (options.roll_up, *options.group)):
+    for name in (*options.roll_up, *options.group):
         origin = catalog if catalog and catalog.number(name) else own
         groups.append(origin.columns[origin.number(name) - 1])
         origin.warn_of_conflicts(reading, groups[-1])
@@ -83,7 +83,10 @@ def describe_articles(
         _warn_of_unlisted(reading, articles, catalog.origin)
     names = related = None
     if options.roll_up:
-        names = session.table("reading/articles:rolled_up", articles=articles, item_columns=options.item)
+        columns = [(alias, "text") for alias in wanted if alias.startswith("group_")]
+        names = session.table(
+            "reading/articles:rolled_up", articles=articles, item_columns=options.item, group_columns=columns
+        )
     elif options.group:
         names = session.table("reading/articles:grouped", articles=articles, groups=groups)
         related = session.table("reading/articles:related", names=names)
@@ -125,7 +128,7 @@ def _shelves(
 def _excluded(reading: Reading, source: Source, articles: Table, names: Table | None) -> Table:
     session, given = reading.session, reading.options.exclude
     if source.is_file:
-        given = tuple(unicodedata.normalize("NFC", name).strip() for name in given)
+        given = tuple(unicodedata.normalize("NFC", name).replace("\xa0", " ").strip() for name in given)
     known = session.subquery("reading/articles:excludable", articles=articles, names=names)
     excluded, unknown = find_items(session, known, given)
     # Other data need not hold what a run excluded, nor the labels by which it did.

@@ -1,39 +1,43 @@
-"""Measures which attributes are numbers, and where they are cut into bins."""
+"""Turns the cells of attributes into items: measures which are numbers, and where they are cut into bins."""
 
+import json
 import math
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from sqlminer.errors import InputError
-from sqlminer.names import listing, quote
+from sqlminer.names import listing
 from sqlminer.reading.columns import CODE, require
 from sqlminer.reading.context import Reading
-from sqlminer.reading.formats import Holds, measure_formats
-from sqlminer.reading.plan import Attributes, Plan
+from sqlminer.reading.formats import Holds, measure_cells
+from sqlminer.reading.plan import Plan
 from sqlminer.reading.source import NUMBERS, Preview, Source
+from sqlminer.steps.relations import Relation, Table
 
 _DEFAULT_BINS, _MOST_BINS = 3, 1000
 
 
-def measure_bins(reading: Reading, source: Source, plan: Plan) -> Plan:
-    """The completed plan. Its options name every edge, so that other data is cut where this was."""
-    names = plan.layout.items
+def attribute_items(reading: Reading, source: Source, cells: Relation, plan: Plan) -> tuple[Relation, Plan]:
+    """`number, item`, and the plan. Its options name every edge, so that other data is cut where this was."""
+    session, names = reading.session, plan.layout.items
     given_bins = dict(_parse_bins(source, text) for text in plan.options.bins)
     edges = dict(_parse_edges(source, text) for text in plan.options.edges)
     bins = {name: given_bins.get(name, given_bins.get("", _DEFAULT_BINS)) for name in names}
-    numbers = _numbers(
-        reading, source, bins, [name for name in names if name in edges or given_bins.get(name)]
-    )
-    if columns := [
-        (name, sql, bins[name]) for name, sql in numbers.items() if bins[name] and name not in edges
-    ]:
-        for row in reading.session.rows("reading/measure:quantiles", rows=source.relation, columns=columns):
-            if row["distinct_values"] > bins[row["name"]]:
-                # An edge at the least value would leave the first bin empty.
-                least, second = row["least_two"]
-                edges[row["name"]] = sorted(set(row["quantiles"]) - {least}) or [second]
-    cuts = {name: tuple(map(_as_text, edges[name])) for name in numbers if name in edges}
+    values = session.table("reading/attributes:values", cells=cells, cleaned=source.is_file)
+    must_cut = {name for name in names if name in edges or given_bins.get(name)}
+    numbers = _numbers(reading, source, values, bins, must_cut)
+    casts = defaultdict(list)
+    for place, name in enumerate(names, 1):
+        if name in numbers:
+            casts[numbers[name]].append(place)
+    amounts = session.table("reading/attributes:amounts", values=values, casts=list(casts.items()))
+    to_cut = [bins[name] if name in numbers and name not in edges else 0 for name in names]
+    for row in session.rows("reading/attributes:quantiles", amounts=amounts, bins=json.dumps(to_cut)):
+        edges[names[row["place"] - 1]] = row["edges"]
+    cuts = {name: [_as_text(edge) for edge in edges[name]] for name in numbers if name in edges}
     if cuts:
         described = (f"{name} at {' and '.join(points)}" for name, points in cuts.items())
         reading.notes.append(f"Cut into bins: {listing(described)}.")
@@ -42,23 +46,35 @@ def measure_bins(reading: Reading, source: Source, plan: Plan) -> Plan:
         edges=tuple(f"{name}={','.join(points)}" for name, points in cuts.items()),
         bins=tuple(f"{name}=0" for name in names if name not in cuts and (name in numbers or not bins[name])),
     )
-    return replace(
-        plan, options=options, layout=Attributes(plan.layout.basket, names, numbers=numbers, edges=cuts)
+    columns = [
+        {"name": name, "is_number": name in numbers, "bins": _bins(cuts[name]) if name in cuts else None}
+        for name in names
+    ]
+    items = session.subquery(
+        "reading/attributes:items", cells=cells, amounts=amounts, columns=json.dumps(columns)
     )
+    return items, replace(plan, options=options)
+
+
+def _bins(edges: Sequence[str]) -> list[dict[str, str]]:
+    return [{"low": low, "name": f"[{low},{high})"} for low, high in pairwise(["-inf", *edges, "inf"])]
 
 
 def _numbers(
-    reading: Reading, source: Source, bins: Mapping[str, int], must_cut: Collection[str]
+    reading: Reading, source: Source, values: Table, bins: Mapping[str, int], must_cut: Collection[str]
 ) -> dict[str, str]:
-    """The SQL for each column that holds amounts."""
+    """For each column that holds amounts, the SQL that reads its `cell`."""
     names = [name for name in bins if name in must_cut or not CODE.search(name)]
-    formats = measure_formats(reading, source, [name for name in names if name in source.untyped])
+    untyped = set(names).intersection(source.untyped)
+    places = {place: name for place, name in enumerate(bins, 1) if name in untyped}
+    texts = reading.session.subquery("reading/attributes:of_columns", values=values, places=list(places))
+    formats = measure_cells(reading, source, texts, places, column="cell")
     numbers = {}
     for name in names:
         found = formats.get(name)
         holds, problem = (found.holds, found.problem) if found else (None, "")
         if source.kind(name) in NUMBERS:
-            numbers[name] = quote(name)
+            numbers[name] = "cell"
         elif holds is Holds.NUMBERS or (holds in (Holds.CODES, Holds.NOTHING) and name in must_cut):
             numbers[name] = formats[name].sql
         elif holds is Holds.AMBIGUOUS_NUMBERS:

@@ -3,11 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from sqlminer.errors import InputError
 
 YES = ("1", "1.0", "1,0", "true", "t", "yes", "y", "ja", "j", "wahr", "x")
-NO = ("", "0", "0.0", "0,0", "false", "f", "no", "n", "nein", "falsch", "-", "?")
+NO: tuple[str, ...] = ("", "0", "0.0", "0,0", "false", "f", "no", "n", "nein", "falsch", "-", "?")
+# What R, pandas and SQL clients write for a missing value.
+MISSING = ("NA", "N/A", "<NA>", "NaN", "nan", "None", "NULL", "null")
+NO += tuple(dict.fromkeys(map(str.lower, MISSING)))
 _MARKS = {*YES, *NO}
 _TOTAL = "(((grand|sub)[ -]?)?totals?|sum|(gesamt|zwischen|end)?summe|(ins)?gesamt|(gesamt)?ergebnis)"
 TOTAL = rf"(?i)^[ *]*{_TOTAL}[ *:]*$"
@@ -16,7 +20,7 @@ TOTAL_PHRASE = rf"(?i)^[ *]*{_TOTAL}([ *:(].*)?$| {_TOTAL}:?$|^\*+$|^\(?\d+ (row
 
 
 def are_marks(cells: Iterable[str]) -> bool:
-    return all(cell.strip().lower() in _MARKS for cell in cells)
+    return all(cell.strip().lower() in _MARKS for cell in set(cells))
 
 
 def is_bracketed(cell: str) -> bool:
@@ -30,6 +34,29 @@ def is_total(cell: str) -> bool:
 def are_unique(cells: Sequence[str]) -> bool:
     filled = list(filter(None, cells))
     return len(set(filled)) == len(filled) > len(cells) / 2
+
+
+def are_mostly_empty(cells: Sequence[str]) -> bool:
+    return 2 * sum(map(bool, cells)) < len(cells)
+
+
+def are_counts(cells: Sequence[str], sizes: Sequence[int]) -> bool:
+    """Whether nearly each cell says how many items its row has."""
+    matches = sum(cell.removesuffix(".0") == str(size) for cell, size in zip(cells, sizes, strict=True))
+    return matches > 0.9 * len(cells)
+
+
+def forms(cells: Iterable[str]) -> set[str]:
+    """The cells with each number as 0, so that T1 and T20 have one form."""
+    return {re.sub(r"\d+(\.0$)?", "0", cell) for cell in cells if cell}
+
+
+def padding(rows: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """The words that fill up these rows. One that stands before an item, or in short rows, is one."""
+    is_ragged = len(set(map(len, rows))) > 1
+    repeated = {word for row in rows for word in MISSING if row.count(word) > 1}
+    inside = {cell for row in rows for cell, following in pairwise(row) if following not in MISSING}
+    return tuple(word for word in MISSING if word in repeated or not (is_ragged or word in inside))
 
 
 def item_separator(cells: Sequence[str]) -> str:

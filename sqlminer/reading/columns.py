@@ -14,6 +14,8 @@ BASKET = re.compile(
     "((sales)?order|basket|cart|invoice|receipt|transaction|trans|txn|ticket|document|bill|warenkorb|auftrags?|"
     f"bestell(ung)?|rechnungs?|beleg|(kassen)?bon|transaktions?|einkaufs?){_KEY}?|tid|vbeln"
 )
+# These stand for the basket only where no column with one of the names above does, and their cells agree.
+DOCUMENT = re.compile(f"{_KEY}|name|(order)?reference")
 ITEM = re.compile(f"(item|product|article|material|artikel|produkt|sku){_KEY}?|stockcode|matnr|ean|gtin")
 # These stand for the item only where no column has one of the names above.
 ITEM_NAME = re.compile("(item|product|article|artikel|produkt)(name|description|bezeichnung)")
@@ -22,6 +24,9 @@ ITEMS = re.compile(
 )
 NUMBERED_ITEM = re.compile(r"(items?|product|article|artikel|produkt|sku)\d+")
 UNNAMED = re.compile(r"column\d+")
+# What pandas and R call the columns of a frame that has no names, and its row numbers.
+POSITION = re.compile(r"[vx]?\d+")
+INDEX = re.compile(r"column0*1?|unnamed0\d?|index")
 ROW_ID = re.compile(f"{_KEY}|index|row|unnamed0|column0*1?")
 CUSTOMER = re.compile(
     f"(customer|cust|client|household|member|buyer|shopper|user|kunden?|haushalts?|mitglieds?){_KEY}?|kunnr|kdnr"
@@ -43,10 +48,16 @@ SHELVES = [
 ]
 QUANTITY = re.compile("(order|line|lineitem|bestell)?(quantity|qty|menge)|anzahl|kwmeng|fkimg")
 CODE = re.compile(r"(?i:(^|[\W_])(id|nr|zip|plz|code))$|[a-z]I[Dd]$")
+_WORDS = {
+    "--basket": "order|basket|cart|invoice|receipt|trans|ticket|doc|bill|auftrag|bestell|beleg|bon|^name$",
+    "--item": "item|product|article|material|artikel|produkt|sku|stock|ean|description|bezeichnung",
+}
 
 
 def matching(pattern: re.Pattern[str], columns: Iterable[str]) -> list[str]:
-    return [name for name in columns if pattern.fullmatch(re.sub(r"[\W_]", "", name.lower()))]
+    names = list(columns)
+    fitting = {name for name in set(names) if pattern.fullmatch(re.sub(r"[\W_]", "", name.lower()))}
+    return [name for name in names if name in fitting] if fitting else []
 
 
 def find(name: str, columns: Collection[str]) -> str | None:
@@ -61,7 +72,7 @@ def require(source: Preview, name: str, option: str) -> str:
     if found is None:
         raise InputError(
             f"{source.name} has no column {name} for {option}.{suggestion(name, source.columns)} "
-            f"Its columns: {listing(source.columns)}."
+            f"Its columns: {listing(source.columns, 30)}."
         )
     return found
 
@@ -80,6 +91,15 @@ def key_candidates(columns: Collection[str], options: ReadingOptions) -> tuple[l
     return basket, item
 
 
+def likeliest_first(columns: Iterable[str], option: str) -> list[str]:
+    """For a message that has room for only some of the columns."""
+    words = _WORDS[option]
+    return sorted(
+        columns,
+        key=lambda name: (not re.search(words, name.lower()), not re.search(f"{_KEY}\\W*$", name.lower())),
+    )
+
+
 def named_column(option: str | None) -> list[str]:
     """The column that an option such as --customer names, unless it is not given or turned off."""
     return [option] if option and option != "none" else []
@@ -95,7 +115,7 @@ def shelf_column(catalog: Preview, options: ReadingOptions) -> str | None:
 
 def property_options(options: ReadingOptions) -> list[tuple[str, str]]:
     """The options that name a column about articles, each with its column."""
-    named = [("--label", options.label), ("--roll-up", options.roll_up)]
+    named = [("--label", options.label), *(("--roll-up", name) for name in options.roll_up)]
     named += [("--shelf", name) for name in named_column(options.shelf)]
     return [(option, name) for option, name in named if name] + [("--group", name) for name in options.group]
 

@@ -1,16 +1,28 @@
 """What the stages of one reading share."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
+from sqlminer.engines.base import UserTable
 from sqlminer.errors import InputError, QueryError
 from sqlminer.options import ReadingOptions
 from sqlminer.reading.source import Source
 from sqlminer.session import Session
 from sqlminer.steps.relations import Relation
+
+
+class OtherDatabase(Protocol):
+    """The one behind --from."""
+
+    def user_tables(self) -> list[UserTable]: ...
+
+    def open_table(self, reading: "Reading", table: UserTable) -> Source: ...
+
+    def open_query(self, reading: "Reading", text: str) -> Source: ...
 
 
 @dataclass(frozen=True)
@@ -20,6 +32,7 @@ class Reading:
     """As they were given. What detection adds is in the plan."""
     into: str
     cleanup: ExitStack
+    remote: "OtherDatabase | None" = None
     is_catalog: bool = False
     inherited: Collection[str] = ()
     """The options that come from a stored run, and not from the user."""
@@ -27,6 +40,8 @@ class Reading:
     """All columns of the source and the catalog, for suggestions."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+    """The rows that never become lines, by their reason in the audit."""
     scratch_files: list[Path] = field(default_factory=list)
 
     def require_files(self, what: str) -> None:

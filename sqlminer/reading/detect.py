@@ -1,20 +1,34 @@
 """Detects a source's layout and keys, and makes the plan. All of it is pure."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from sqlminer.errors import InputError
 from sqlminer.names import listing
 from sqlminer.options import ReadingOptions, flag
-from sqlminer.reading.cells import are_bracketed_lists, are_lists, are_marks, are_unique, item_separator
+from sqlminer.reading.cells import (
+    are_bracketed_lists,
+    are_counts,
+    are_lists,
+    are_marks,
+    are_mostly_empty,
+    are_unique,
+    forms,
+    item_separator,
+)
 from sqlminer.reading.columns import (
     CUSTOMER,
     DATE,
+    DOCUMENT,
     ITEMS,
     NUMBERED_ITEM,
     TIME,
+    find,
     key_candidates,
+    likeliest_first,
     matching,
     named_column,
     require,
@@ -43,13 +57,16 @@ def detect(source: Preview, options: ReadingOptions, reserved: Collection[str] =
     if layout != "transaction":
         return detect_items(source, options, layout, reserved)
     baskets, items = key_candidates(source.columns, options)
-    basket = _key(source, "--basket", options.basket, baskets)
+    likely = baskets if options.basket else _likely_baskets(source, baskets, options)
+    basket = _key(source, "--basket", options.basket, likely)
     item = _key(source, "--item", options.item, items or matching(ITEMS, source.columns))
     if basket == item:
         raise InputError(f"--basket and --item both name {item[0]}. Give two different columns.")
     require_scalar(source, basket, "--basket")
     require_scalar(source, item, "--item")
     plan = Plan(replace(options, layout=layout, basket=basket, item=item), OrderLines(basket, item))
+    if likely != baskets:
+        plan = replace(plan, notes=(f"The basket is {basket[0]}, to judge by the first rows.",))
     plan = plan if options.customer else _with_customer(source, plan)
     return plan if options.time else _with_time(source, plan)
 
@@ -60,9 +77,21 @@ def given_layout(options: ReadingOptions) -> str | None:
     return options.layout or implied
 
 
-def needs_first_rows(source: Preview, options: ReadingOptions) -> bool:
-    """Order lines with well-named keys are detected from their columns alone."""
-    return _evident_layout(source, options) != "transaction"
+def columns_to_look_at(source: Preview, options: ReadingOptions, is_costly: bool) -> list[str]:
+    """Those whose first rows detection needs. Order lines with one well-named basket need none."""
+    if _evident_layout(source, options) != "transaction":
+        return list(source.columns)
+    named, others = key_candidates(source.columns, options)[0], matching(DOCUMENT, source.columns)
+    is_settled = options.basket or (len(named) == 1 and (is_costly or not others))
+    return [] if is_settled else [*named, *others]
+
+
+def counts_its_items(source: Preview, plan: Plan) -> bool:
+    """Whether what passes for the basket's id is the number of items in a cell."""
+    cells = source.first_rows[plan.layout.items[0]]
+    separator = item_separator(cells)
+    sizes = [len(cell.split(separator)) for cell in cells]
+    return max(sizes, default=0) > 1 and are_counts(source.first_rows[plan.layout.basket[0]], sizes)
 
 
 def may_be_lists(source: Preview, plan: Plan) -> bool:
@@ -108,7 +137,7 @@ def _layout_of_rows(source: Preview, options: ReadingOptions) -> str:
         return "transaction"
     has_unique_id = bool(basket) and are_unique(cells[basket[0]])
     unmarked = [name for name in others if not are_marks(cells[name])]
-    marked = [name for name in others if name not in unmarked]
+    marked = set(others).difference(unmarked)
     starts_with_id = not basket and unmarked == others[:1] and are_unique(cells[others[0]])
     # Beside a basket id, a few columns such as the day or the store may describe the basket.
     is_mostly_marks = has_unique_id and not item and len(marked) > 2 * len(unmarked)
@@ -123,6 +152,24 @@ def _layout_of_rows(source: Preview, options: ReadingOptions) -> str:
     return "transaction"
 
 
+def _likely_baskets(source: Preview, named: list[str], options: ReadingOptions) -> list[str]:
+    """Those of the named columns that are filled, else those that hold documents' numbers, else all named."""
+    cells = source.first_rows
+    if not cells.keys() >= set(named):
+        return named
+    free = [name for name in matching(DOCUMENT, cells) if not find(name, options.item)]
+    filled = [name for name in named if not are_mostly_empty(cells[name])]
+    return filled or [name for name in free if _are_documents(cells[name])] or named
+
+
+def _are_documents(cells: Sequence[str]) -> bool:
+    """Numbers such as #1001, each on a few lines that follow each other."""
+    runs = [cell for cell, _ in groupby(cells)]
+    return 1 < len(set(runs)) == len(runs) < len(cells) and all(
+        re.fullmatch(r"\S*0\S*", form) for form in forms(runs)
+    )
+
+
 def _with_customer(source: Preview, plan: Plan) -> Plan:
     """The only column that is named like a customer. It may be a part of the basket's key, but not all."""
     names = tuple(
@@ -131,7 +178,9 @@ def _with_customer(source: Preview, plan: Plan) -> Plan:
     if len(names) != 1 or names == plan.layout.basket or names[0] in plan.layout.items:
         return plan
     return replace(
-        plan, options=replace(plan.options, customer=names[0]), notes=(f"The customer is {names[0]}.",)
+        plan,
+        options=replace(plan.options, customer=names[0]),
+        notes=(*plan.notes, f"The customer is {names[0]}."),
     )
 
 
@@ -151,7 +200,8 @@ def _key(source: Preview, option: str, given: Sequence[str], candidates: list[st
         return (candidates[0],)
     message = (
         f"It is not clear which column of {source.name} is the {option[2:]}. "
-        f"Give {option} with one of: {listing(candidates or source.columns)}."
+        f"Give {option} with one of: {listing(candidates or likeliest_first(source.columns, option))}. "
+        f"Repeat {option} for a key of several columns."
     )
     if not candidates:
         message += " If it has one row per basket or case, give --layout list, onehot or attributes."

@@ -4,27 +4,35 @@ import os
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from sqlminer.errors import InputError
 from sqlminer.names import listing
 from sqlminer.options import ReadingOptions
 from sqlminer.reading.cells import (
+    MISSING,
     YES,
     are_bracketed_lists,
+    are_counts,
     are_marks,
+    are_mostly_empty,
     are_unique,
     character,
+    forms,
     is_bracketed,
     item_separator,
+    padding,
 )
 from sqlminer.reading.columns import (
     BASKET,
     CODE,
+    INDEX,
     ITEM,
     ITEMS,
     NUMBERED_ITEM,
     ROW_ID,
     UNNAMED,
+    find,
     matching,
     named_column,
     require,
@@ -41,7 +49,9 @@ def detect_items(source: Preview, options: ReadingOptions, name: str, reserved: 
     layout: Layout = {"list": detector.lists, "onehot": detector.onehot, "attributes": detector.attributes}[
         name
     ]()
-    options = replace(options, layout=name, basket=layout.basket if source.has_header else options.basket)
+    options = replace(
+        options, layout=name, basket=layout.basket if source.has_header and layout.basket else options.basket
+    )
     if isinstance(layout, Lists):
         header = ("yes" if source.has_header else "no") if source.is_delimited else options.header
         options = replace(
@@ -56,21 +66,40 @@ class _Detector:
     ) -> None:
         self.source, self.cells, self.options, self.reserved = source, source.first_rows, options, reserved
         self.notes, self.warnings = notes, list[str]()
-        self.given_basket = tuple(require(source, name, "--basket") for name in options.basket)
+        self.numbers_rows = options.basket == ("none",) and not find("none", source.columns)
+        self.given_basket = (
+            () if self.numbers_rows else tuple(require(source, name, "--basket") for name in options.basket)
+        )
         require_scalar(source, self.given_basket, "--basket")
-        self.given_items = tuple(require(source, name, "--item") for name in options.item)
+        given = {require(source, name, "--item") for name in options.item}
+        self.given_items = tuple(name for name in source.columns if name in given)
         if set(named_column(options.customer)) & set(self.given_items):
             raise InputError(
                 f"--customer and --item both name {options.customer}. Give two different columns."
             )
-        self.possible_ids = [name for name in source.columns if name not in self.given_items]
+        self.possible_ids = (
+            [] if self.numbers_rows else [name for name in source.columns if name not in given]
+        )
+        # The row numbers that pandas and R write are no items, even where they repeat.
+        indexes = matching(INDEX, list(source.columns)[:2]) if source.has_header else []
+        self.indexes = [
+            name
+            for name in indexes
+            if forms(self.cells[name]) == {"0"} and all(self.cells[name]) and not are_marks(self.cells[name])
+        ]
 
     def lists(self) -> Lists:
         source, basket = self.source, self.given_basket
         if not basket and len(source.columns) > 1:
             basket = self._named_id([name for name in self.possible_ids if not self._holds_lists(name)])
         items = self._with_overflow(self.given_items) if self.given_items else self._list_columns(basket)
-        if not basket and not self.given_items and len(items) > 1 and _start_with_id(source.rows(items)):
+        if (
+            not basket
+            and self.possible_ids
+            and not self.given_items
+            and len(items) > 1
+            and _start_with_id(source.rows(items))
+        ):
             basket, items = items[:1], items[1:]
             self.notes.append("The first column is the basket's id.")
         self._require_items(items)
@@ -97,13 +126,30 @@ class _Detector:
         elif is_one_cell and not separator:
             separator = self._separator(texts)
         item_column = items[0] if source.has_header and is_one_cell else ""
-        return Lists(basket, items, separator=separator, item_column=item_column)
+        if separator:
+            rows = [
+                [part.strip() for cell in row for part in cell.split(separator) if part.strip()]
+                for row in rows
+            ]
+        words = padding(rows) if separator or len(items) > 1 else ()
+        rows = [[cell for cell in row if cell not in words] for row in rows]
+        are_numbers = all(re.fullmatch(r"\d+(\.0)?", cell) for row in rows for cell in row)
+        return Lists(
+            self._checked(basket, list(map(len, rows))),
+            items,
+            separator=separator,
+            item_column=item_column,
+            padding=words,
+            has_whole_numbers=len(items) > 1
+            and are_numbers
+            and any(source.kind(name) in ("text", "float") for name in items),
+        )
 
     def onehot(self) -> OneHot:
         source, cells, basket = self.source, self.cells, self.given_basket
         customer = named_column(self.options.customer)
         first = next((name for name in source.columns if name not in customer), "")
-        if not basket and first and first not in (*self.given_items, *self.reserved):
+        if not basket and self.possible_ids and first and first not in (*self.given_items, *self.reserved):
             # The ids 0 and 1 look like marks, and a column named "ticket" may be an item.
             unmarked = [
                 name for name in self.possible_ids if not are_marks(cells[name]) or len(cells[name]) < 3
@@ -113,7 +159,7 @@ class _Detector:
         items = self.given_items or self._free_columns(basket)
         if not self.given_items and (others := [name for name in items if _describe_basket(cells[name])]):
             self.warnings.append(f"Not read as items, since they hold no marks: {listing(others)}.")
-            items = tuple(name for name in items if name not in others)
+            items = tuple(filterfalse(set(others).__contains__, items))
         require_scalar(source, self._require_items(items), "--item")
         is_blank_no = all(cell.lower() in YES for name in items for cell in source.filled(name))
         keeps_blank_rows = source.is_delimited and is_blank_no and not basket
@@ -124,6 +170,10 @@ class _Detector:
         if len(named) > 1 and prefix and prefix not in items:
             self.notes.append(f"The prefix {prefix} is dropped from the items' names.")
             names = tuple(name.removeprefix(prefix).strip() for name in items)
+        if basket and not self.given_basket and not are_unique(cells[basket[0]]):
+            basket = self._checked(
+                basket, [sum(cell.lower() in YES for cell in row) for row in source.rows(items)]
+            )
         return OneHot(basket, items, item_names=names, keeps_blank_rows=keeps_blank_rows)
 
     def attributes(self) -> Attributes:
@@ -145,8 +195,24 @@ class _Detector:
             tuple((matching(BASKET, among) or matching(ROW_ID, first))[:1]) if self.source.has_header else ()
         )
 
+    def _checked(self, basket: tuple[str, ...], sizes: Sequence[int]) -> tuple[str, ...]:
+        """A guessed id, unless its cells speak against it. `sizes` are the rows' numbers of items."""
+        if self.given_basket or not basket or are_unique(cells := self.cells[basket[0]]):
+            return basket
+        if are_counts(cells, sizes) or are_mostly_empty(cells):
+            self.notes.append(f"{basket[0]} is no basket id, so the rows are numbered.")
+            return ()
+        if len(set(cells)) <= 0.9 * len(cells):
+            raise InputError(
+                f"The values of {basket[0]} repeat. If rows with the same value are one basket, give "
+                f"--basket {basket[0]}. If each row is a basket, give --basket none, and name the columns "
+                "with items with --item."
+            )
+        return basket
+
     def _free_columns(self, basket: Sequence[str]) -> tuple[str, ...]:
-        return tuple(name for name in self.source.columns if name not in (*basket, *self.reserved))
+        taken = {*basket, *self.reserved, *self.indexes}
+        return tuple(name for name in self.source.columns if name not in taken)
 
     def _require_items(self, items: tuple[str, ...]) -> tuple[str, ...]:
         if not items:
@@ -175,14 +241,14 @@ class _Detector:
             if _start_with_count(self.source.rows(free))
             else free
         )
-        if others := [name for name in free if name not in items]:
+        if others := list(filterfalse(set(items).__contains__, free)):
             self.notes.append(f"Not read as items: {listing(others)}.")
         return items
 
     def _with_overflow(self, items: Sequence[str]) -> tuple[str, ...]:
         """If the header ends in these columns, the cells past its end hold items too."""
         source, names = self.source, list(self.source.columns)
-        later = names[max(map(names.index, items)) + 1 :]
+        later = names[names.index(items[-1]) + 1 :]
         overflows = source.is_delimited and source.has_header and all(map(UNNAMED.fullmatch, later))
         return (*items, *later) if overflows else tuple(items)
 
@@ -199,16 +265,22 @@ class _Detector:
 
 def _start_with_count(rows: Sequence[Sequence[str]]) -> bool:
     """Whether each row's first cell says how many of the others are filled."""
-    counts = all(row[0] == str(sum(map(bool, row[1:]))) for row in rows)
-    return counts and not all(cell.isdigit() for row in rows for cell in row[1:] if cell)
+    others = [[cell for cell in row[1:] if cell and cell not in MISSING] for row in rows]
+    counts = [row[0] for row in rows]
+    # Among numbers, a few rows could match by chance.
+    is_telling = not all(cell.isdigit() for row in others for cell in row) or (
+        len(rows) >= 8 and len(set(counts)) > 1
+    )
+    return is_telling and are_counts(counts, list(map(len, others)))
 
 
 def _start_with_id(rows: Sequence[Sequence[str]]) -> bool:
     """Whether the first cells are numbered, like T1 and T2, and the items are not numbered that way."""
     ids = [row[0] for row in rows]
-    forms = {re.sub(r"\d+", "0", cell) for cell in ids}
-    others = {re.sub(r"\d+", "0", cell) for row in rows for cell in row[1:] if cell}
-    return len(ids) > 1 and are_unique(ids) and len(forms) == 1 and "0" in min(forms) and not forms & others
+    own, others = forms(ids), forms({cell for row in rows for cell in row[1:] if cell not in MISSING})
+    if len(ids) < 2 or len(own) != 1 or "0" not in min(own) or own & others or not others:
+        return False
+    return are_unique(ids) or not re.search(r"[^\W\d]", min(own))
 
 
 def _start_with_title(rows: Sequence[Sequence[str]]) -> bool:

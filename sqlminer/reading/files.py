@@ -2,7 +2,9 @@
 
 import glob
 import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +26,8 @@ def is_file(name: object, folder: Path | None = None) -> bool:
     """Whether a source's name is that of a file. A bare word never is, so no file can hide a table."""
     if not isinstance(name, str):
         return False
-    return _suffix(name) in _FORMATS or (
+    may_be_table = re.fullmatch(r"\w+\.(basket|tab|dat)", name, re.IGNORECASE)
+    return (_suffix(name) in _FORMATS and not may_be_table) or (
         any(sign in name for sign in "./*" + os.sep) and bool(_matches(absolute(name, folder)))
     )
 
@@ -43,6 +46,11 @@ def open_files(reading: Reading, name: str) -> Source:
         raise InputError(f"There is no file {name}. Check the path.")
     if paths[0].suffix.lower() in (".duckdb", ".ddb"):
         raise InputError(f"{name} is a database. Give it with --db, and one of its tables with --source.")
+    if _is_sqlite(paths[0]):
+        raise InputError(
+            f"{name} is a SQLite database. Give it with --from, and its table with --source, as in: "
+            f"sqlminer run --from {name} --source TABLE --db results.duckdb"
+        )
     formats = {_FORMATS.get(_suffix(path.name), "text") for path in paths}
     if len(formats) > 1:
         raise InputError(f"{name} matches files of several formats: {listing(sorted(formats))}. Narrow it.")
@@ -94,6 +102,12 @@ def _matches(name: str) -> list[Path]:
     found = [pattern] if os.path.isfile(pattern) else glob.glob(pattern, recursive=True)  # noqa: PTH113, PTH207
     # Excel keeps a lock file beside an open workbook.
     return sorted(path for path in map(Path, found) if path.is_file() and not path.name.startswith("~$"))
+
+
+def _is_sqlite(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
+    return False
 
 
 def _suffix(name: str) -> str:

@@ -4,18 +4,19 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from sqlminer.options import ReadingOptions
-from sqlminer.reading.cells import are_marks, are_unique, character, is_bracketed, is_total
+from sqlminer.reading.cells import MISSING, are_marks, are_unique, character, is_bracketed, is_total
 from sqlminer.reading.columns import (
     BASKET,
     ITEM,
     ITEMS,
     NUMBERED_ITEM,
+    POSITION,
     ROW_ID,
     find,
     key_candidates,
@@ -23,7 +24,10 @@ from sqlminer.reading.columns import (
     unused,
 )
 
-FIRST_LINES, _MOST_TITLES = 500, 50
+_FIRST_LINES, _FEWEST_LINES, _FIRST_CHARACTERS = 500, 30, 300_000
+_MOST_TITLES = 50
+# An item may start with one of these signs, unless all other items are numbers.
+_COMMENT, _COMMENT_AMONG_NUMBERS = re.compile(r"[#%](\s|$)|@[A-Z_]+(=|\s*$)|```"), re.compile("[#%@]")
 _SEPARATORS = ",;\t|"
 # A sign that no file holds. As the separator, it makes each line one cell.
 _WHOLE_LINE = "\x1f"
@@ -45,19 +49,46 @@ class Head:
     has_spaced_items: bool
     is_regular: bool
     """DuckDB splits it into the same cells."""
+    comment: re.Pattern[str] = _COMMENT
+
+
+def first_lines(text: Iterable[str]) -> list[str]:
+    """As many as detection needs, not counting comments."""
+    lines, count, characters = [], 0, 0
+    for line in text:
+        lines.append(line)
+        if not _COMMENT.match(line):
+            count, characters = count + 1, characters + len(line)
+        if count >= _FIRST_LINES or (characters > _FIRST_CHARACTERS and count >= _FEWEST_LINES):
+            break
+    return lines
 
 
 def detect_head(
     lines: Sequence[str], options: ReadingOptions, is_dat: bool = False, is_catalog: bool = False
 ) -> Head:
-    is_fimi = is_dat and not any(sign in lines[0] for sign in _SEPARATORS)
+    are_numbers = all(re.fullmatch(r"[#%@].*|[\d\s]*", line.strip()) for line in lines)
+    comment = _COMMENT_AMONG_NUMBERS if are_numbers else _COMMENT
+    head = _detect_head(lines, options, is_dat, is_catalog)
+    if not head.has_known_names and any(map(comment.match, lines)):
+        head = _detect_head(
+            ["\n" if comment.match(line) else line for line in lines], options, is_dat, is_catalog
+        )
+        head = replace(head, titles=head.titles + sum(map(bool, map(comment.match, lines[: head.skip]))))
+    return replace(head, comment=comment)
+
+
+def _detect_head(lines: Sequence[str], options: ReadingOptions, is_dat: bool, is_catalog: bool) -> Head:
+    first = next((line for line in lines if line.strip()), "")
+    is_fimi = is_dat and not any(sign in first for sign in _SEPARATORS)
     separator = character(options.separator, "--separator") or (" " if is_fimi else "")
     is_list = options.layout == "list" or (is_fimi and not options.layout)
     # Such a line stays one cell, because it may have thousands of items.
     has_spaced_items = separator == " " and is_list and not options.basket
     header = options.header or ("no" if has_spaced_items else None)
     start, separators = _separators(lines, _WHOLE_LINE if has_spaced_items else separator)
-    splits = {choice: _split(lines, start, choice) for choice in separators}
+    present = [choice for choice in separators if any(choice in line for line in lines)] or separators[:1]
+    splits = {choice: _split(lines, start, choice) for choice in present}
     ranked = sorted(splits, key=lambda choice: _irregularity(list(splits[choice].values())))
     known = [
         (choice, place)
@@ -89,13 +120,16 @@ def has_long_rows(head: Head, options: ReadingOptions) -> bool:
         ends_in_items or all(map(is_bracketed, tails))
     ):
         return True
-    numbered = [names.index(name) for name in matching(NUMBERED_ITEM, names)]
+    if _are_positions(names) and any(not row[-1] or row[-1] in MISSING for row in rows):
+        return not all(are_marks(row[1:]) for row in rows)
+    item_names = set(matching(NUMBERED_ITEM, names))
+    numbered = [place for place, name in enumerate(names) if name in item_names]
     cells = [row[place] for row in rows for place in numbered if place < len(row)]
     return len(numbered) > 1 and not (options.item or matching(ITEM, names[1:]) or are_marks(cells))
 
 
-def column_names(header: Sequence[str], width: int) -> Row:
-    """Distinct names for `width` columns. One without a name is called after its place."""
+def column_names(header: Sequence[str], width: int = 0) -> Row:
+    """Distinct names for at least `width` columns. One without a name is called after its place."""
     names: dict[str, str] = {}
     for place, cell in enumerate([*header, *[""] * (width - len(header))], 1):
         name = cell or f"column{place}"
@@ -124,7 +158,10 @@ def _split(lines: Sequence[str], start: int, separator: str) -> dict[int, Row]:
     rows = {}
     with suppress(csv.Error):  # if this is the right separator, reading the whole file reports it
         for row in reader:
-            cells = [unicodedata.normalize("NFC", cell.replace("\0", "").strip()) for cell in row]
+            cells = [
+                unicodedata.normalize("NFC", cell.replace("\0", "").replace("\xa0", " ").strip())
+                for cell in row
+            ]
             if any(cells):
                 rows[start + reader.line_num] = cells
     return rows
@@ -147,23 +184,62 @@ def _is_regular(lines: Sequence[str], separator: str, skip: int) -> bool:
 
 def _known_headers(rows: Sequence[Row], options: ReadingOptions, is_catalog: bool) -> list[int]:
     """The places of the rows that hold the names of key columns, the best first."""
-    rows, given = rows[:_MOST_TITLES], [*options.basket, *options.item]
+    given, first = [*options.basket, *options.item], rows[:_MOST_TITLES]
     if is_catalog:
         return [
             place
-            for place, row in list(enumerate(rows))[_first_full_row(rows) :]
+            for place, row in list(enumerate(first))[_first_full_row(first) :]
             if sum(map(bool, row)) > 1 and (any(find(name, row) for name in given) or matching(ITEM, row))
         ]
-    places = [place for place, row in enumerate(rows) if all(key_candidates(row, options))]
+    # A basket may hold an item that is named like a column. Then the rows above it are baskets too.
+    first = first[: _first_baskets(rows)]
+    places = [place for place, row in enumerate(first) if all(key_candidates(row, options))]
     if places or options.layout not in (None, "list"):
         return places
     return [
         place
-        for place, row in enumerate(rows)
+        for place, row in enumerate(first)
         if (given and all(find(name, row) for name in given))
         or (len(matching(NUMBERED_ITEM, row)) > 1 and not _recurs(row, rows[place + 1 :]))
-        or (matching(ITEMS, row) and (place == 0 or len(row) > 1))
+        or (place == 0 and _numbers_the_columns(rows))
+        or (matching(ITEMS, row) and (place == 0 or len(row) > 1) and _heads_lists(row, rows[place + 1 :]))
     ]
+
+
+def _first_baskets(rows: Sequence[Row]) -> int:
+    """The place after the first row of several cells that all come back further down, in other rows."""
+    seen = Counter(cell for row in {frozenset(row) for row in rows} for cell in row)
+    for place, row in enumerate(rows[:_MOST_TITLES]):
+        if sum(map(bool, row)) > 1 and all(seen[cell] > 1 for cell in row if cell):
+            return place + 1
+    return len(rows)
+
+
+def _heads_lists(row: Row, later: Sequence[Row]) -> bool:
+    """A list has no fewer cells than the columns before it, and a column's name is no item."""
+    before = row.index(matching(ITEMS, row)[0])
+    is_first_shorter = any(len(other) <= before and not is_total(other[0]) for other in later)
+    return not is_first_shorter and not any(
+        cell in other for other in later if other != row for cell in row if cell
+    )
+
+
+def _are_positions(names: Row) -> bool:
+    """Whether these are 0, 1, 2 or V1, V2, V3, perhaps after the empty name of the row numbers."""
+    names = names[1:] if names and not names[0] else names
+    numbers = [
+        int(name.lstrip("VX")) for name in names if POSITION.fullmatch(name.lower()) and name[0] not in "vx"
+    ]
+    start = 0 if names and names[0].isdigit() else 1
+    return len(names) > 1 and numbers == list(range(start, start + len(names)))
+
+
+def _numbers_the_columns(rows: Sequence[Row]) -> bool:
+    """A frame's rows all have as many cells as its header. A basket 0, 1, 2 is among other numbers."""
+    if not _are_positions(rows[0]) or len(set(map(len, rows))) > 1:
+        return False
+    cells = {cell for row in rows[1:] for cell in row if cell}
+    return not rows[0][0].isdigit() or not all(map(str.isdigit, cells)) or not cells >= set(rows[0])
 
 
 def _first_full_row(rows: Sequence[Row]) -> int:

@@ -37,6 +37,7 @@ class LineOptions:
             required=[*named, *self.in_expressions(source.columns)],
             optional=self.ignored_quantity(source),
             reserved=[*named, *self.in_expressions(source.columns, ("by", "value"))],
+            properties=[name for name in named if not find(name, [self._options.quantity or ""])],
         )
 
     def ignored_quantity(self, source: Source) -> list[str]:
@@ -67,6 +68,8 @@ class LineOptions:
         used = [formats[name] for name in operands["quantity"]]
         if used:
             found["quantity"] = used[0].sql or quote(quantity)
+        elif source.kind(quantity) == "float":
+            found["quantity"] = f"NULLIF({quote(quantity)}, CAST('NaN' AS FLOAT))"
         elif source.kind(quantity) == "text":
             found["quantity"] = _plain_cast(reading, quantity, "DECIMAL(38, 12)")
         else:
@@ -80,12 +83,14 @@ def time_sql(reading: Reading, source: Source, name: str) -> str:
         return f"CAST({quote(name)} AS TIMESTAMP)"
     problem = f"The column {name} is a {source.columns[name]}."
     is_required = reading.options.time or reading.options.window
+    if source.kind(name) == "integer":
+        return reading.session.query("reading/measure:compact_date", column=name).sql
     if source.kind(name) == "text" and is_required and not reading.session.reaches_files:
         return _plain_cast(reading, name, "TIMESTAMP")
     if source.kind(name) == "text" and reading.session.reaches_files:
         found = measure_formats(reading, source, [name])[name]
-        if found.holds is Holds.DATES:
-            return f"CAST({found.sql} AS TIMESTAMP)"
+        if found.as_time:
+            return f"CAST({found.as_time} AS TIMESTAMP)"
         problem = f"Not all values of {name} are valid dates in one known form, such as 2026-01-31."
         problem = found.problem if found.holds is Holds.AMBIGUOUS_DATES else problem
     if is_required:

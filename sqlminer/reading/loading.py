@@ -3,11 +3,13 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sqlminer.engines.base import OWNER_MARK
 from sqlminer.errors import InputError
 from sqlminer.names import quote
 from sqlminer.options import ReadingOptions
+from sqlminer.reading.cells import MISSING
 from sqlminer.reading.columns import key_candidates, unused
 from sqlminer.reading.context import Reading
 from sqlminer.reading.detect import UnclearColumnError
@@ -43,7 +45,18 @@ def load_table(
     # The table keeps every column, and a run finds the customer there.
     with opened(session, dataclasses.replace(options, customer="none"), into) as (reading, source):
         schema, name = _target(reading, table, replace)
-        others = OtherColumns(optional=list(source.columns))
+        # Cleaning takes as long as reading, and measuring will tell whether numbers need it.
+        numbers = [
+            name
+            for name, cells in source.first_rows.items()
+            if all(cell[-1:] in "0123456789" for cell in cells)
+        ]
+        texts = [
+            name
+            for name, cells in source.first_rows.items()
+            if any(cell.isalpha() and cell not in MISSING for cell in cells)
+        ]
+        others = OtherColumns(optional=list(source.columns), raw=numbers)
         try:
             rows, plan = make_plan(reading, source, others)
         except UnclearColumnError:
@@ -64,7 +77,9 @@ def load_table(
     renamed = {
         name: unused(name, columns) for name in columns if adds_keys and name.lower() in ("basket", "item")
     }
-    casts = _casts(reading, rows, [name for name in columns if name in rows.untyped and name not in keys])
+    casts = _casts(
+        reading, rows, [name for name in columns if name in rows.untyped and name not in (*keys, *texts)]
+    )
     typed = session.subquery(
         "reading/load:table",
         source=rows.relation,
@@ -96,9 +111,13 @@ def _target(reading: Reading, given: str, replace: bool) -> tuple[str, str]:
 
 
 def _casts(reading: Reading, rows: Source, columns: Sequence[str]) -> dict[str, str]:
-    """The SQL for those of the columns that hold numbers or dates."""
+    """The SQL for each column: as numbers, as dates or as clean text."""
     formats = measure_formats(reading, rows, columns).items()
     reading.warnings.extend(
         f"{name} is stored as text. {found.problem}" for name, found in formats if found.is_ambiguous
     )
-    return {name: found.sql for name, found in formats if found.holds in (Holds.NUMBERS, Holds.DATES)}
+    cleaned = partial(reading.session.query, "reading/load:cleaned")
+    return {
+        name: found.sql if found.holds in (Holds.NUMBERS, Holds.DATES) else cleaned(column=name).sql
+        for name, found in formats
+    }

@@ -1,5 +1,6 @@
 """Opens the source and the catalog, whatever they are."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -10,6 +11,7 @@ from sqlminer.reading.columns import property_options
 from sqlminer.reading.context import Reading
 from sqlminer.reading.detect import given_layout
 from sqlminer.reading.files import is_file, open_files
+from sqlminer.reading.frames import open_frame
 from sqlminer.reading.source import Source
 from sqlminer.reading.tables import open_default, open_query, open_table
 from sqlminer.session import Session
@@ -23,6 +25,13 @@ def opened(session: Session, options: ReadingOptions, into: str) -> Iterator[tup
         reading = Reading(session.with_context(segmented=bool(options.by)), options, into, cleanup)
         if given_layout(options) not in (None, "transaction"):
             reading.require_files(f"The {given_layout(options)} layout")
+        if options.from_:
+            from sqlminer.reading.remote import Remote
+
+            remote = Remote(reading, options.from_)
+            reading = replace(
+                reading, remote=remote, options=replace(options, from_=remote.database.address.shown)
+            )
         if options.query:
             yield reading, open_query(reading, options.query)
         elif options.source is None:
@@ -38,7 +47,9 @@ def open_catalog(reading: Reading) -> Source | None:
     # Of the source's options, only the encoding holds for it. The columns help to find its header.
     columns = (*given.item, *(name for _, name in property_options(given)))
     options = ReadingOptions(encoding=given.encoding, layout="transaction", header="yes", item=columns)
-    return _open(replace(reading, options=options, is_catalog=True), given.catalog, "--catalog")
+    return _open(
+        replace(reading, options=options, is_catalog=True, left_out=Counter()), given.catalog, "--catalog"
+    )
 
 
 def _open(reading: Reading, given: Any, option: str) -> Source:
@@ -46,5 +57,4 @@ def _open(reading: Reading, given: Any, option: str) -> Source:
         return reading.source("the cart", given, is_stored=True)
     if isinstance(given, str):
         return open_files(reading, given) if is_file(given) else open_table(reading, given, option)
-    reading.require_files("A data frame")
-    return reading.source(f"a {type(given).__name__}", reading.session.register(given))
+    return open_frame(reading, given)

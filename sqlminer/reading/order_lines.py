@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from sqlminer.errors import InputError, QueryError
 from sqlminer.names import listing
@@ -57,12 +58,12 @@ def order_lines(
         )
     kept = session.subquery("reading/lines:kept", lines=lines, names=articles.names)
     if source.is_file and (len(given.item) > 1 or source.kind(given.item[0]) == "text"):
-        _warn_of_case_variants(reading, kept)
+        _warn_of_twins(reading, kept)
     tally = session.table("reading/lines:tally", lines=lines)
     _warn_of_tally(reading, source, tally, ignored_quantity)
     return Lines(
         relation=kept,
-        audit=session.table("reading/lines:audit", tally=tally, totals=given.totals_rows),
+        audit=session.table("reading/lines:audit", tally=tally, left_out=list(reading.left_out.items())),
         source=source.name,
         plan=given.plan,
         labels=articles.labels,
@@ -109,10 +110,13 @@ def _warn_of_tally(reading: Reading, source: Source, tally: Table, ignored_quant
         )
 
 
-def _warn_of_case_variants(reading: Reading, lines: Relation) -> None:
-    if rows := reading.session.rows("reading/lines:case_variants", lines=lines):
+def _warn_of_twins(reading: Reading, lines: Relation) -> None:
+    wide = "".join(map(chr, range(ord("！"), ord("～") + 1)))
+    if rows := reading.session.rows(
+        "reading/lines:twins", lines=lines, wide=wide, narrow=normalize("NFKC", wide)
+    ):
         variants = listing((" / ".join(row["spellings"]) for row in rows), 5)
         reading.warnings.append(
-            f"Some items differ only in letter case and are counted apart: {variants}. "
-            "If they are the same, correct the file."
+            "Some items differ only in letter case, letter width or a last . or .0, and are counted "
+            f"apart: {variants}. If they are the same, correct the file."
         )

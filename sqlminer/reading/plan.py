@@ -1,7 +1,7 @@
 """How a source is read, and what of that holds for other data."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 from sqlminer.options import ReadingOptions
@@ -28,6 +28,10 @@ class Lists(Layout):
     """Between the items in a cell. Empty if a cell is one item, or of a LIST type."""
     item_column: str
     """What the header calls the items. Empty if it has no one name for them."""
+    padding: tuple[str, ...] = ()
+    """Words such as NA that only fill up the rows."""
+    has_whole_numbers: bool = False
+    """The items are whole numbers, of which some may be written as 12.0."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,13 +42,8 @@ class OneHot(Layout):
     keeps_blank_rows: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class Attributes(Layout):
-    """Each cell is an item `column=value`. Measuring fills in the fields."""
-
-    numbers: Mapping[str, str] = field(default_factory=dict)
-    """The SQL that reads each numeric column."""
-    edges: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Each cell is an item `column=value`."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,9 @@ class Plan:
     ) -> dict[str, Any]:
         """The options that hold for another source, which has these columns."""
         options = self.options
-        holds = dict.fromkeys(("catalog", "roll_up", "group", "by", "exclude", "bins", "edges"), True) | {
+        holds = dict.fromkeys(
+            ("from_", "catalog", "roll_up", "group", "by", "exclude", "bins", "edges"), True
+        ) | {
             "where": keep_filters,
             "basket_where": keep_filters,
             "layout": options.layout == "attributes",  # the only one that is never recognised

@@ -1,7 +1,7 @@
 """What is known of an opened source."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -66,9 +66,8 @@ class TextFile:
     skip: int
     """The lines before the data."""
     header: Sequence[str]
-    width: int
-    is_ragged: bool
-    is_rewritten: bool = False
+    comment: re.Pattern[str] | None
+    """Only a list has comments, and rows of any length."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +76,13 @@ class Source(Preview):
     is_stored: bool = False
     """A table, which is cheap to read twice and gives the same rows each time."""
     is_file: bool = False
+    is_frame: bool = False
+    is_packed: bool = False
+    """`relation` has each row as one list, `cells`, in place of the columns."""
+    fetch: Callable[[Sequence[str], int | None], "Source"] | None = None
+    """For a source in another database: brings these columns over, of so many rows or of all."""
+    narrowed: Callable[[Sequence[str], Sequence[str]], "Source"] | None = None
+    """For such a source, given its basket and time: the same, less lines that the filters would drop."""
     untyped: Collection[str] = ()
     """The columns that are text only because the file has no types."""
     suggests_decimal_point: bool = False

@@ -1,5 +1,7 @@
 """Finds a source among tables and views, or takes a query."""
 
+from dataclasses import replace
+
 from sqlminer.engines.base import UserTable
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.expressions import query
@@ -9,14 +11,21 @@ from sqlminer.reading.context import Reading
 from sqlminer.reading.source import Source
 from sqlminer.steps.relations import External, select_all
 
+_MOST_TO_TRY = 50
+
 
 def open_query(reading: Reading, text: str) -> Source:
+    if reading.remote:
+        return reading.remote.open_query(reading, text)
     return reading.source("the query", External(query(reading.session.engine, text)))
 
 
 def open_table(reading: Reading, name: str, option: str) -> Source:
     engine = reading.session.engine
-    tables = engine.user_tables()
+    tables = (reading.remote or engine).user_tables()
+    # Carts or a catalog may be in --db, although the order lines are not.
+    if reading.remote and not _named(tables, name) and _named(engine.user_tables(), name):
+        return open_table(replace(reading, remote=None), name, option)
     found = _named(tables, name) or _named(tables, name.replace('"', ""))
     if len(found) == 1:
         return _opened(reading, found[0])
@@ -40,7 +49,7 @@ def open_table(reading: Reading, name: str, option: str) -> Source:
 
 def open_default(reading: Reading) -> Source:
     """`transactions`, else the only table that has a basket and an item, else the only table."""
-    tables = reading.session.engine.user_tables()
+    tables = (reading.remote or reading.session.engine).user_tables()
     if not tables:
         raise InputError(
             "The database has no tables of order lines. Give a file with --source, or store one with load."
@@ -49,7 +58,7 @@ def open_default(reading: Reading) -> Source:
     if len(found) == 1:
         return _opened(reading, found[0])
     fitting = []
-    for table in found:
+    for table in found if len(found) <= _MOST_TO_TRY or not reading.remote else ():
         try:
             source = _opened(reading, table)
         except SqlminerError:
@@ -78,6 +87,8 @@ def _named(tables: list[UserTable], name: str) -> list[UserTable]:
 
 
 def _opened(reading: Reading, table: UserTable) -> Source:
+    if reading.remote:
+        return reading.remote.open_table(reading, table)
     return reading.source(".".join(table.name), External(quote(*table.name)), is_stored=table.is_stable)
 
 
@@ -88,7 +99,7 @@ def _listing(tables: list[UserTable]) -> str:
 def refuse_results(reading: Reading, *sources: Source | None) -> None:
     """A view or query on the result tables would change with each run."""
     for source in sources:
-        if source and not source.is_stored and not source.is_file:
+        if source and not (source.is_stored or source.is_file or source.is_frame or source.fetch):
             read = reading.session.engine.result_tables_read(select_all(source.relation), reading.into)
             if read:
                 raise _reads_results(

@@ -4,12 +4,13 @@ import codecs
 import csv
 import glob
 import gzip
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TextIO
 
@@ -18,109 +19,149 @@ from sqlminer.names import listing
 from sqlminer.reading.cells import is_total
 from sqlminer.reading.columns import find
 from sqlminer.reading.context import Reading
-from sqlminer.reading.header import FIRST_LINES, Head, column_names, detect_head, filled_width, has_long_rows
+from sqlminer.reading.foreign import refuse_foreign
+from sqlminer.reading.header import Head, column_names, detect_head, filled_width, first_lines, has_long_rows
 from sqlminer.reading.source import Source, TextFile
 from sqlminer.steps.relations import External
 
-_LONGEST_CELL = 2_000_000
+_LONGEST_ROW = 2_000_000
+_MOST_COLUMNS = 100_000
+# DuckDB's time grows with the square of the columns, so a wider file is packed.
+_MOST_PLAIN_COLUMNS = 500
+_BETWEEN_CELLS = "\x1f"
 
 
 def open_text(reading: Reading, name: str, paths: Mapping[Path, str]) -> Source:
     """`paths` has each file's name for messages."""
     options, encoding = reading.options, reading.options.encoding or "utf-8"
-    heads = {path: _read_head(reading, path, shown) for path, shown in paths.items()}
+    heads = {path: read_head(reading, path, shown) for path, shown in paths.items()}
     first_path, first = next(iter(heads.items()))
     if first.titles:
         reading.notes.append(
             f"The data starts below line {first.skip} of {paths[first_path]}; titles are left out."
         )
     is_list = options.layout == "list" if options.layout else has_long_rows(first, options)
-    # A failed statement would cost a caller their open transaction, so there DuckDB gets no first try.
-    may_try = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig") and not reading.session.in_transaction()
     files = []
     for path, head in heads.items():
         _require_same_columns(paths[path], head.names, paths[first_path], first.names)
-        is_ragged = is_list or not head.names
-        file = TextFile(
-            path, paths[path], encoding, head.separator, head.skip, head.names, len(head.names), is_ragged
-        )
-        files.append(file if may_try and head.is_regular and not is_ragged else _rewrite(reading, file))
-    names = _columns(files)
-    rows = [row + [""] * (len(names) - len(row)) for row in first.rows if not is_total(row[0])]
+        reading.left_out["titles"] += head.titles
+        comment = head.comment if is_list or not head.names else None
+        files.append(TextFile(path, paths[path], encoding, head.separator, head.skip, head.names, comment))
+    # A failed statement would cost a caller their open transaction, so there DuckDB gets no first try.
+    is_plain = (
+        codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+        and all(head.is_regular for head in heads.values())
+        and not any(file.comment for file in files)
+        and len(first.names) <= _MOST_PLAIN_COLUMNS
+        and not reading.session.in_transaction()
+    )
+    relation, width = (_plain(reading, files), len(first.names)) if is_plain else _packed(reading, files)
+    names = column_names(first.names, width)
+    rows = [row for row in first.rows if not is_total(row[0])]
+    cells = zip_longest(*rows, fillvalue="")
     return Source(
         name,
         dict.fromkeys(names, "VARCHAR"),
-        first_rows={name: [row[place] for row in rows] for place, name in enumerate(names)},
+        first_rows=dict(zip_longest(names, islice(cells, width), fillvalue=("",) * len(rows))),  # type: ignore[arg-type]
         is_delimited=True,
         has_header=bool(first.names),
         has_long_rows=is_list,
         has_spaced_items=first.has_spaced_items,
-        relation=_relation(reading, files),
+        relation=relation,
         is_file=True,
+        is_packed=not is_plain,
         untyped=set(names),
         suggests_decimal_point=first.separator == ",",
         text_files=files,
     )
 
 
-def rewritten(reading: Reading, source: Source) -> Source:
-    """The same rows from copies, for files that DuckDB's strict reader refuses."""
-    files = [file if file.is_rewritten else _rewrite(reading, file) for file in source.text_files]
-    return replace(source, relation=_relation(reading, files), text_files=files)
+def packed(reading: Reading, source: Source) -> Source:
+    """The same rows from a copy, for files that DuckDB's strict reader refuses."""
+    return replace(source, relation=_packed(reading, source.text_files)[0], is_packed=True)
 
 
-def _read_head(reading: Reading, path: Path, name: str) -> Head:
+def read_head(reading: Reading, path: Path, name: str) -> Head:
     with _text(path, name, reading.options.encoding or "utf-8") as text:
-        lines = list(islice(text, FIRST_LINES))
+        lines = first_lines(text)
     if not any(line.strip() for line in lines):
         raise InputError(f"{name} is empty. Export it again.")
     if lines[0].count("\0") > len(lines[0]) // 3:
         raise InputError(f"{name} is not text in this encoding. Give its own, such as --encoding utf-16.")
-    return detect_head(lines, reading.options, ".dat" in map(str.lower, path.suffixes), reading.is_catalog)
+    suffixes = [suffix.lower() for suffix in path.suffixes]
+    refuse_foreign(name, suffixes, lines)
+    return detect_head(lines, reading.options, ".dat" in suffixes, reading.is_catalog)
 
 
-def _columns(files: Sequence[TextFile]) -> list[str]:
-    widest = max(files, key=lambda file: file.width)
-    return column_names(widest.header, widest.width)
-
-
-def _relation(reading: Reading, files: Sequence[TextFile]) -> External:
+def _plain(reading: Reading, files: Sequence[TextFile]) -> External:
     groups = defaultdict(list)
     for file in files:
-        names = tuple(column_names(file.header, file.width))
         compression = "gzip" if _is_gzip(file.path) else "none"
-        groups[names, file.separator, file.skip, compression, file.is_ragged].append(
+        groups[tuple(column_names(file.header)), file.separator, file.skip, compression].append(
             glob.escape(str(file.path))
         )
     rows = reading.session.subquery(
-        "reading/sources:csv", columns=_columns(files), groups=list(groups.items())
+        "reading/sources:csv", columns=column_names(files[0].header), groups=list(groups.items())
     )
     return External(rows.sql, is_private=any(file.path in reading.scratch_files for file in files))
 
 
-def _rewrite(reading: Reading, file: TextFile) -> TextFile:
-    """A copy in UTF-8 with commas and one kind of line end. A malformed row is an error here."""
-    path, width, fewest = reading.scratch_file("rows.csv"), file.width, filled_width(file.header)
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    with (
-        _text(file.path, file.name, file.encoding) as text,
-        path.open("w", encoding="utf-8", newline="") as copy,
-    ):
-        lines, separator = islice(text, file.skip, None), file.separator
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", strict=True)
-        writer, line = csv.writer(copy), file.skip + 1
+def _packed(reading: Reading, files: Sequence[TextFile]) -> tuple[External, int]:
+    """One copy of all files, with each row as a single cell, and the most cells in a row."""
+    path, width, header = reading.scratch_file("rows.csv"), 1, files[0].header
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
+    with path.open("w", encoding="utf-8", newline="") as copy:
+        for file in files:
+            own = column_names(file.header)
+            places = (
+                None
+                if file.header == header
+                else [own.index(find(name, own) or name) for name in column_names(header) if find(name, own)]
+            )
+            for row in _rows(reading, file):
+                if places:
+                    row = [row[place] if place < len(row) else "" for place in places] + row[len(own) :]
+                text, width = _BETWEEN_CELLS.join(row).replace('"', '""'), max(width, len(row))
+                if (
+                    width > _MOST_COLUMNS
+                    or len(text) > _LONGEST_ROW
+                    or text.count(_BETWEEN_CELLS) > max(len(row) - 1, 0)
+                ):
+                    raise InputError(
+                        f"{file.name} has a row of over {_MOST_COLUMNS:,} cells or {_LONGEST_ROW:,} "
+                        "characters, or with the character U+001F. Save it with one line per item."
+                    )
+                copy.write(f'"{text}"\n')
+    rows = reading.session.subquery(
+        "reading/sources:packed", path=glob.escape(str(path)), longest=_LONGEST_ROW
+    )
+    return External(rows.sql, is_private=True), max(width, len(header))
+
+
+def _rows(reading: Reading, file: TextFile) -> Iterator[list[str]]:
+    """The rows below the header. A malformed one is an error here."""
+    width, fewest, separator = len(file.header), filled_width(file.header), file.separator
+    with _text(file.path, file.name, file.encoding) as text:
+        lines = islice(text, file.skip, None)
+        reader = csv.reader(
+            _without_comments(reading, lines, file.comment) if file.comment else lines,
+            delimiter=separator,
+            skipinitialspace=separator != "\t",
+            strict=True,
+        )
+        line = file.skip + 1
         try:
             for row in reader:
-                if row and file.is_ragged:
-                    filled = filled_width(row)
-                    width = max(width, filled)
-                    writer.writerow(row[:filled])
-                elif row and len(row) == width:
-                    writer.writerow(row)
-                elif (filled := filled_width(row)) and (filled > width or len(row) < fewest):
+                if row and file.comment:
+                    yield row[: filled_width(row)]
+                elif (
+                    len(row) != width
+                    and (filled := filled_width(row))
+                    and (filled > width or len(row) < fewest)
+                ):
                     raise csv.Error(f"it has {len(row)} cells and the header has {width}")
                 elif row:
-                    writer.writerow((row + [""] * width)[:width])
+                    yield row[:width]
                 line = file.skip + reader.line_num + 1
         except csv.Error as error:
             raise InputError(
@@ -128,16 +169,21 @@ def _rewrite(reading: Reading, file: TextFile) -> TextFile:
                 f"holds {separator!r} or a quote must be in quotes, with its own quotes doubled. "
                 "If each line is a basket, give --layout list."
             ) from error
-    return replace(
-        file, path=path, encoding="utf-8", separator=",", skip=0, width=max(width, 1), is_rewritten=True
-    )
+
+
+def _without_comments(reading: Reading, lines: Iterator[str], comment: re.Pattern[str]) -> Iterator[str]:
+    for line in lines:
+        if comment.match(line):
+            reading.left_out["comments"] += 1
+            line = "\n"
+        yield line
 
 
 def _require_same_columns(name: str, header: Sequence[str], first_name: str, first: Sequence[str]) -> None:
-    differing = [n for n in header if n and not find(n, first)] + [
-        n for n in first if n and not find(n, header)
-    ]
-    if differing:
+    lacking = set(first).symmetric_difference(header) - {""}
+    if differing := sorted(
+        column for column in lacking if not (find(column, first) and find(column, header))
+    ):
         raise InputError(
             f"{name} and {first_name} differ in the columns {listing(differing)}. "
             "Export them alike, or narrow the glob."

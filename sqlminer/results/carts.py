@@ -42,6 +42,7 @@ def _with_groups(stored: Stored, names: Sequence[str], named: Table) -> tuple[Ta
         layout="transaction",
         basket=("cart_entry",),
         item=mined.item,
+        from_=mined.from_,
         catalog=mined.catalog,
         roll_up=mined.roll_up,
         group=mined.group,

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
@@ -107,6 +107,9 @@ class DuckDBEngine(InProcessEngine):
         try:
             self.connection.register(name, frame)
         except (duckdb.Error, TypeError) as error:
+            if isinstance(frame, DuckDBPyRelation):  # of another database
+                self.register(name, _ArrowStream(lambda: frame))
+                return
             raise InputError(
                 f"A {type(frame).__name__} cannot be read as a table. Pass a name, a path, or a pandas, "
                 f"Polars or Arrow table. DuckDB said: {error}"
@@ -241,7 +244,7 @@ class DuckDBEngine(InProcessEngine):
             for column, type_name in self.columns(query).items()
         )
         with self._changed("arrow_lossless_conversion", "true"):
-            receiver.register("arriving", _ArrowStream(self.connection, query.sql))
+            receiver.register("arriving", _ArrowStream(lambda: self.connection.sql(query.sql)))
             receiver.execute(f"CREATE TABLE {name} AS SELECT {casts} FROM arriving")
 
     def close(self, failed: bool) -> None:
@@ -320,12 +323,11 @@ class DuckDBEngine(InProcessEngine):
 class _ArrowStream:
     """A query's rows, for another DuckDB instance to read without pyarrow."""
 
-    def __init__(self, connection: DuckDBPyConnection, select: str) -> None:
-        self._connection = connection
-        self._select = select
+    def __init__(self, rows: Callable[[], DuckDBPyRelation]) -> None:
+        self._rows = rows
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
-        return self._connection.sql(self._select).__arrow_c_stream__()
+        return self._rows().__arrow_c_stream__()
 
 
 def _require_duckdb_file(path: Path) -> None:

@@ -4,6 +4,7 @@ DuckDB gives no error codes, so a full disk or a locked file can be told only fr
 """
 
 import re
+from pathlib import Path
 
 import duckdb
 
@@ -46,7 +47,12 @@ def explain_opening(error: Exception, db: str) -> SqlminerError:
     if "Could not set lock" in cause or "being used by another process" in cause:
         holder = "".join(f": {found}" for found in re.findall(r"held in (.*? \(PID \d+\))", cause))
         return LockedError(f"{db} is in use by another program{holder}.")
-    if "not a valid DuckDB" in cause or "sqlite" in cause.lower() or "Is a directory" in cause:
+    if "sqlite" in cause.replace(Path(db).name, "").lower():
+        return InputError(
+            f"{db} is not a DuckDB database but a SQLite one. Give it with --from, as in: sqlminer run "
+            f"--from {db} --db results.duckdb"
+        )
+    if "not a valid DuckDB" in cause or "Is a directory" in cause:
         return InputError(f"{db} is not a DuckDB database. Check --db; a data file goes in --source.")
     if isinstance(error, duckdb.ConnectionException):
         return InputError(f"This program has {db} open with other settings. Pass that connection as db.")

@@ -1,0 +1,1 @@
+"""The database behind --from. It is only read, and nothing is mined there."""
