@@ -50,11 +50,12 @@ ERRANDS = {
     "top-up": (20, {}),
 }
 STORES = {"Harbour": 3, "Old Town": 4, "Online": 3}
-ORDERS = 3500
+ORDERS, CUSTOMERS, WINE_LOVERS = 3500, 600, 25
+GUACAMOLE_FROM = date(2026, 10, 1)
 
 
 def generate(folder: Path) -> None:
-    rng = random.Random(1)
+    rng, habits = random.Random(1), random.Random(2)
     catalog = {
         name: (f"{group_no:02d}{number:03d}", group, price)
         for group_no, (group, articles) in enumerate(RANGE.items(), 1)
@@ -66,6 +67,7 @@ def generate(folder: Path) -> None:
     catalog["Delivery"] = ("99001", "Services", 4.9)
 
     lines = []
+    awaited: list[tuple[date, str, int]] = []
     for number in range(ORDERS):
         day = date(2026, 1, 1) + timedelta(days=number * 365 // ORDERS)
         (store,) = rng.choices(list(STORES), list(STORES.values()))
@@ -80,13 +82,41 @@ def generate(folder: Path) -> None:
         bought = [(name, rng.choice([1, 1, 1, 2, 3])) for name in dict.fromkeys(names)]
         bought += [(name, -quantity) for name, quantity in bought if rng.random() < 0.015]
         bought += [("Delivery", 1)] * (store == "Online")
+        if day >= GUACAMOLE_FROM and "Avocado" in names and "Limes" not in names and habits.random() < 0.8:
+            bought.append(("Limes", 1))
+        customer = customer_of(names, day, awaited, habits)
         for name, quantity in bought:
             sku, _, price = catalog[name]
-            lines.append([100001 + number, day, store, sku, name, quantity, f"{price:.2f}"])
+            lines.append(
+                [100001 + number, day, store, sku, name, quantity, f"{price:.2f}", f"C{customer:03d}"]
+            )
 
-    write(folder / "shop.csv", ["order_id", "day", "store", "sku", "name", "quantity", "price"], lines)
+    write(
+        folder / "shop.csv",
+        ["order_id", "day", "store", "sku", "name", "quantity", "price", "customer_id"],
+        lines,
+    )
     articles = [[sku, name, group] for name, (sku, group, _) in catalog.items()]
     write(folder / "shop_catalog.csv", ["sku", "name", "category"], articles)
+
+
+def customer_of(names: list[str], day: date, awaited: list[tuple[date, str, int]], rng: random.Random) -> int:
+    """Wine lovers take Rioja or Merlot, washing-up follows lasagne, and espresso runs out after three weeks.
+
+    `awaited` holds from when, for what and who will come back.
+    """
+    due = [wish for wish in awaited if wish[1] in names and 0 <= (day - wish[0]).days <= 5]
+    if due:
+        awaited.remove(due[0])
+        customer = due[0][2]
+    elif "Rioja" in names or "Merlot" in names:
+        customer = rng.randint(1, WINE_LOVERS)
+    else:
+        customer = rng.randint(WINE_LOVERS + 1, CUSTOMERS)
+    for bought, days, then in (("Lasagne sheets", 2, "Washing-up liquid"), ("Espresso", 19, "Espresso")):
+        if bought in names:
+            awaited.append((day + timedelta(days=days), then, customer))
+    return customer
 
 
 def write(path: Path, header: list[str], rows: list[list[object]]) -> None:

@@ -9,10 +9,12 @@ from sqlminer.version import __version__
 
 if TYPE_CHECKING:
     from sqlminer.commands.bundles import bundles as bundles
+    from sqlminer.commands.compare import compare as compare
     from sqlminer.commands.evaluate import evaluate as evaluate
     from sqlminer.commands.export import export as export
     from sqlminer.commands.findings import findings as findings
     from sqlminer.commands.load import load as load
+    from sqlminer.commands.next import next_purchases as next_purchases
     from sqlminer.commands.profile import profile as profile
     from sqlminer.commands.recommend import recommend as recommend
     from sqlminer.commands.recommend import recommend_carts as recommend_carts
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from sqlminer.commands.rules import rule_baskets as rule_baskets
     from sqlminer.commands.rules import rules as rules
     from sqlminer.commands.run import mine as mine
+    from sqlminer.commands.substitutes import substitutes as substitutes
     from sqlminer.session import Progress as Progress
 
 # Imported on first use, so that each command pays only for itself at start-up.

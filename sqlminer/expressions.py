@@ -41,18 +41,18 @@ class Expression:
             for node in tree.find_all(exp.Explode, exp.Unnest, exp.Columns)
         ):
             raise InputError(f"{option} takes one SQL expression, such as quantity > 0, and not: {text}")
-        self._tree = tree
+        self.tree = tree
 
     @property
     def names(self) -> set[str]:
         """Every name in it, in lower case. Its columns are among them."""
         from sqlglot import exp
 
-        return {node.name.lower() for node in self._tree.find_all(exp.Identifier)}
+        return {node.name.lower() for node in self.tree.find_all(exp.Identifier)}
 
     def computed_with(self, columns: Collection[str]) -> list[str]:
         """Those of the columns that it uses as something other than text."""
-        used = {node.name.lower() for node in self._operands(self._tree)}
+        used = {node.name.lower() for node in self._operands(self.tree)}
         return [name for name in columns if name.lower() in used]
 
     def sql(self, typed: Mapping[str, str] | None = None) -> str:
@@ -60,7 +60,7 @@ class Expression:
         from sqlglot import exp
 
         replacements = {name.lower(): sql for name, sql in (typed or {}).items()}
-        tree = exp.Paren(this=self._tree.copy())
+        tree = exp.Paren(this=self.tree.copy())
         for node in self._operands(tree):
             if node.name.lower() in replacements:
                 node.replace(exp.Var(this=replacements[node.name.lower()]))

@@ -37,6 +37,11 @@ class Span(NamedTuple):
         number, unit = int(checked[:-1]), checked[-1]
         return cls(number * {"m": 1, "y": 12}.get(unit, 0), number * {"d": 1, "w": 7}.get(unit, 0))
 
+    @property
+    def in_days(self) -> int:
+        """With a month as 30 days, and a year as 365."""
+        return self.days + self.months * 365 // 12
+
 
 @dataclass(frozen=True)
 class Option:

@@ -10,9 +10,9 @@ from sqlminer.steps.templates import SQL_FOLDER, steps_in
 
 # Each may import from those after it.
 LAYERS = [
-    "__main__", "cli", "__init__", "commands", "jobs", "output", "results", "mining", "reading", "items",
-    "expressions", "session", "engines", "steps", "options", "checks", "names", "waiting", "errors",
-    "version",
+    "__main__", "cli", "__init__", "commands", "jobs", "output", "results", "questions", "mining",
+    "reading", "items", "expressions", "session", "engines", "steps", "options", "checks", "names",
+    "waiting", "errors", "version",
 ]  # fmt: skip
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(

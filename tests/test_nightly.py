@@ -190,8 +190,11 @@ def test_every_command_takes_a_job(tmp_path):
         ["run"], ["profile"], ["load", source], ["findings"], ["rules"], ["bundles"], ["evaluate"],
         ["rules", "--baskets", 1], ["recommend", "--cart", "a"], ["recommend", "--carts", source],
         ["export", *out], ["report", "--out", tmp_path / "report.html"],
+        ["substitutes", "--customer", "nr % 9"], ["next", "--customer", "nr % 9", "--within", "5d"],
+        ["compare", "--before", "nr < 40", "--after", "nr >= 40"],
     ):  # fmt: skip
-        assert json.loads(cli(name, *more, "--config", job, "--json").stdout), name
+        answer = json.loads(cli(name, *more, "--config", job, "--json").stdout)
+        assert answer or name in ("substitutes", "next", "compare"), name
     assert "--db" in cli("rules", code=2).stderr
 
 

@@ -14,10 +14,10 @@ larger than the real one, so a set that is rarer than its plain lift allows cann
 SELECT
     *,
     CASE WHEN count > chance * 1.000001 THEN LEAST(0,
-        - {{ _cell("count", "chance") }}
-        - {{ _cell("only_a", "count_a - chance") }}
-        - {{ _cell("only_b", "count_b - chance") }}
-        - {{ _cell("neither", "neither - count + chance") }}
+        - {{ log_ratio("count", "chance") }}
+        - {{ log_ratio("only_a", "count_a - chance") }}
+        - {{ log_ratio("only_b", "count_b - chance") }}
+        - {{ log_ratio("neither", "neither - count + chance") }}
         + LN(
             SQRT(
                 {{ _stirling("count_a") }} * {{ _stirling("count_b") }}
@@ -41,7 +41,8 @@ FROM (
 ) AS cells
 {%- endmacro %}
 
-{% macro _cell(observed, expected) -%}
+{# One cell's part of the log of a likelihood ratio. #}
+{% macro log_ratio(observed, expected) -%}
 {{ observed }} * LN(GREATEST({{ observed }}, 1e-9) / GREATEST({{ expected }}, 1e-9))
 {%- endmacro %}
 
@@ -53,6 +54,18 @@ FROM (
 {# How far a count is above the expected one, as the log of a likelihood ratio. #}
 {% macro evidence(count, expected) -%}
 CASE WHEN {{ count }} > {{ expected }} THEN {{ count }} * LN({{ count }} / ({{ expected }})) - {{ count }} + {{ expected }} ELSE 0 END
+{%- endmacro %}
+
+{# The same for a count below the expected one. #}
+{% macro shortfall(count, expected) -%}
+CASE WHEN {{ count }} < {{ expected }} THEN {{ log_ratio(count, expected) }} - {{ count }} + {{ expected }} ELSE 0 END
+{%- endmacro %}
+
+{# The same for a count above it that cannot pass `most`. #}
+{% macro binomial_evidence(count, expected, most) -%}
+CASE WHEN {{ count }} > {{ expected }}
+    THEN {{ log_ratio(count, expected) }} + {{ log_ratio("(" ~ most ~ " - " ~ count ~ ")", most ~ " - " ~ expected) }} ELSE 0
+END
 {%- endmacro %}
 
 {% macro adjusted_p(log_p, log_tests) -%}

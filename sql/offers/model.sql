@@ -156,7 +156,7 @@ baskets AS MATERIALIZED (
     SELECT *, SUM(weight) OVER (PARTITION BY segment_no, customer_no) AS all_weights
     FROM (
         SELECT
-            sizes.segment_no, sizes.basket, buyers.customer_no, buyers.customer,
+            sizes.segment_no, sizes.basket, sizes.size, buyers.customer_no, buyers.customer,
             CAST(FLOOR(1e6 / SQRT(sizes.size){% if has_times %} * POWER(0.5, LEAST(20, COALESCE(
                 (MAX(sizes.seconds) OVER (PARTITION BY buyers.customer_no) - sizes.seconds) / {{ 86400 * half_life_days }}, 0
             ))){% endif %} + 0.5) AS BIGINT) AS weight
@@ -168,18 +168,40 @@ baskets AS MATERIALIZED (
         INNER JOIN {{ buyers }} AS buyers ON sizes.basket = buyers.basket
         WHERE buyers.customer IS NOT NULL
     ) AS weighted
+),
+
+scored AS MATERIALIZED (
+    SELECT
+        baskets.segment_no, baskets.customer_no, lines.code, CAST(COUNT(*) AS DOUBLE) AS count,
+        SUM(baskets.weight) / (MAX(baskets.all_weights) + 1e6) AS score
+    FROM lines
+    INNER JOIN baskets ON lines.basket = baskets.basket {{ same_segment_no("lines", "baskets") }}
+    GROUP BY baskets.segment_no, baskets.customer_no, lines.code
+),
+
+-- Where customers repeat an item hardly more than strangers would, their past says little. From twice as often it counts in full.
+habits AS (
+    SELECT items.segment_no, LEAST(1, GREATEST(0.05, 2 - 2 * items.pairs * customers.same_customer / (items.repeats + 1))) AS strength
+    FROM (
+        SELECT segment_no, SUM(count * (count - 1)) AS pairs, SUM(repeats) AS repeats
+        FROM (SELECT segment_no, SUM(count) AS count, SUM(count * (count - 1)) AS repeats FROM scored GROUP BY segment_no, code) AS by_item
+        GROUP BY segment_no
+    ) AS items
+    INNER JOIN (
+        SELECT segment_no, SUM(size * size - own_pairs) / (SUM(size) * SUM(size)) AS same_customer
+        FROM (
+            SELECT segment_no, CAST(SUM(size) AS DOUBLE) AS size, SUM(size * size) AS own_pairs FROM baskets GROUP BY segment_no, customer_no
+        ) AS by_customer
+        GROUP BY segment_no
+    ) AS customers ON items.segment_no = customers.segment_no
 )
 
-SELECT {{ segment("names") }}named.customer, ranked.code, ranked.score
+SELECT {{ segment("names") }}named.customer, ranked.code, ranked.score * habits.strength AS score
 FROM (
     SELECT *, ROW_NUMBER() OVER (PARTITION BY segment_no, customer_no ORDER BY {{ sort_key("score", "-code") }} DESC) AS place
-    FROM (
-        SELECT baskets.segment_no, baskets.customer_no, lines.code, SUM(baskets.weight) / (MAX(baskets.all_weights) + 1e6) AS score
-        FROM lines
-        INNER JOIN baskets ON lines.basket = baskets.basket {{ same_segment_no("lines", "baskets") }}
-        GROUP BY baskets.segment_no, baskets.customer_no, lines.code
-    ) AS scored
+    FROM scored
 ) AS ranked
+INNER JOIN habits ON ranked.segment_no = habits.segment_no
 INNER JOIN (SELECT DISTINCT customer_no, customer FROM baskets) AS named ON ranked.customer_no = named.customer_no
 {{ join_segment_names(segment_names, "ranked") }}
 WHERE ranked.place <= {{ limit }}

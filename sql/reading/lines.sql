@@ -20,6 +20,9 @@ SELECT
     {% if basket_where %}
     CASE WHEN {{ basket_where }} THEN TRUE ELSE FALSE END AS chooses_basket,
     {% endif %}
+    {% for name, condition in marks %}
+    CASE WHEN {{ condition }} THEN TRUE ELSE FALSE END AS is_{{ name }},
+    {% endfor %}
     {# An expression need not work on the lines that --where leaves out. #}
     {% set before, after = ("CASE WHEN " ~ where ~ " THEN ", " END") if where else ("", "") %}
     {% if quantity %}

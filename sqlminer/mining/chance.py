@@ -27,11 +27,19 @@ def model_chance(
     """`baskets` may come in several tables, one at a time. `pairs` has `prefix, sibling, count`."""
     session, highest_code = search.session, search.coded.highest_code
     kits = find_kits(session, totals, items, pairs, search.related)
-    shared = {"items": items, "kits": kits, "highest_code": highest_code, "class_width": _CLASS_WIDTH}
-    counts = union(
-        [session.table("findings/chance:class_counts", baskets=some, **shared) for some in baskets]
-    )
+    counts = union([count_by_class(session, some, items, kits, highest_code) for some in baskets])
     return from_class_counts(session, kits, counts)
+
+
+def count_by_class(session: Session, baskets: Table, items: Table, kits: Table, highest_code: int) -> Table:
+    return session.table(
+        "findings/chance:class_counts",
+        baskets=baskets,
+        items=items,
+        kits=kits,
+        highest_code=highest_code,
+        class_width=_CLASS_WIDTH,
+    )
 
 
 def find_kits(

@@ -51,6 +51,13 @@ class Mined:
     purchases: Table | None
 
 
+class Searched(NamedTuple):
+    findings: Findings
+    totals: Totals
+    baskets: Table
+    buyers: Table | None
+
+
 class _Found(NamedTuple):
     """What one search gives. Beside the frequent `itemsets`, the lattice may hold rarer ones to test."""
 
@@ -66,14 +73,18 @@ class _Found(NamedTuple):
 
 def mine_lines(session: Session, lines: Lines, options: Options) -> Mined:
     session.report(Progress("gathering baskets"))
-    return _Job(session, lines, options).run()
+    return _Job(session, lines, options, encode(session, lines, options.mining.sample)).run()
+
+
+def search_findings(session: Session, lines: Lines, options: Options, coded: CodedLines) -> Searched:
+    """Only the findings, of the `coded` ones among the lines."""
+    return _Job(session, lines, options, coded).search_findings()
 
 
 class _Job:
-    def __init__(self, session: Session, lines: Lines, options: Options) -> None:
-        self.session, self.lines = session, lines
+    def __init__(self, session: Session, lines: Lines, options: Options, coded: CodedLines) -> None:
+        self.session, self.lines, self.coded = session, lines, coded
         self.options, self.resources, self.output = options.mining, options.resources, options.output
-        self.coded = encode(session, lines, self.options.sample)
         self.search_limits = _search_limits(self.options, self.resources)
         self.search = Search(
             session, self.coded, lines.related, self.options.max_length, self.search_limits.max_itemsets
@@ -82,15 +93,11 @@ class _Job:
 
     def run(self) -> Mined:
         session, options = self.session, self.options
-        threshold = Threshold.asked_for(options, is_segmented=bool(self.coded.segment_names))
-        if options.is_automatic:
-            found = self._mine_automatically()
-        else:
-            found = self._mine_top(threshold, options.top) if options.top else self._mine_at(threshold)
+        found = self._search(weighs=not options.has_thresholds)
         itemsets, searched = self._within_constraints_and_limits(found)
         session.report(Progress("testing against chance"))
         significance = self._test(found)
-        given = self._rule_filter(found.totals, options.min_confidence or Fraction(0))
+        given = self._given_thresholds(found.totals)
         findings = significance.findings(given)
         session.report(Progress("choosing offers"))
         partners = self._partners(found, given)
@@ -116,6 +123,22 @@ class _Job:
             purchases(self.search, self.lines, partners, buyers.table) if buyers else None,
         )
 
+    def search_findings(self) -> Searched:
+        found = self._search(weighs=False)
+        findings = self._test(found).findings(self._given_thresholds(found.totals))
+        return Searched(findings, found.totals, self._baskets, self._buyers.table if self._buyers else None)
+
+    def _search(self, weighs: bool) -> _Found:
+        """With `weighs`, a run without a threshold also weighs the pairs for its offers."""
+        options = self.options
+        if options.is_automatic:
+            return self._mine_automatically(weighs)
+        threshold = Threshold.asked_for(options, is_segmented=bool(self.coded.segment_names))
+        return self._mine_top(threshold, options.top) if options.top else self._mine_at(threshold)
+
+    def _given_thresholds(self, totals: Totals) -> RuleFilter:
+        return self._rule_filter(totals, self.options.min_confidence or Fraction(0))
+
     def _mine_at(self, threshold: Threshold | MinCounts) -> _Found:
         totals, lattice, passes = self._by_strategy(threshold)
         if isinstance(threshold, MinCounts):  # some segments may have a shorter length than the search
@@ -139,7 +162,7 @@ class _Job:
         chance = self._chance(totals, lattice)
         return _Found(totals, lattice, passes, lattice.itemsets, rules, chance, lattice.levels[1])
 
-    def _mine_automatically(self) -> _Found:
+    def _mine_automatically(self, weighs: bool) -> _Found:
         session, totals = self.session, self._totals
         longest = self.options.max_length or automatic.MAX_LENGTH
         floor = totals.min_counts(
@@ -151,7 +174,7 @@ class _Job:
             totals,
             floor,
             wanted,
-            weighs=not self.options.has_thresholds,
+            weighs,
         )
         lattice = self._on_chosen_baskets(search.run)
         frequent = lattice.only_frequent(session)

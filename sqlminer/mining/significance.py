@@ -12,7 +12,7 @@ from sqlminer.session import Session
 from sqlminer.steps.relations import Relation, Table, union
 
 # Twice may be one order that was entered twice, and a few customers may be one family.
-FEWEST_BASKETS, _FEWEST_CUSTOMERS = 3, 5
+FEWEST_BASKETS, FEWEST_CUSTOMERS = 3, 5
 # A set has 2 ** (size - 1) splits. Over five items, all are tested only if no superset is significant.
 _ALWAYS_TESTED, _LONGEST_TESTED = 5, 12
 # A set that stands out in two other segments or more needs less evidence.
@@ -88,7 +88,7 @@ class Significance:
                 "findings/test:with_customers",
                 tested=self._before_customers,
                 customers=union(customers),
-                fewest_customers=_FEWEST_CUSTOMERS,
+                fewest_customers=FEWEST_CUSTOMERS,
             )
         if revenue:
             self.revenue = union(revenue)

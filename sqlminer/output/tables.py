@@ -13,7 +13,7 @@ from sqlminer.steps.relations import Relation
 EXCEL_LANGUAGES = ("en", "de")
 _FORMATS = ("csv", "parquet", "json", "xlsx", "pmml")
 _EXCEL_ROWS = 1_048_576 - 1  # less the heading
-_KEYS = ("item", "recommended", "because", "basket", "segment")
+_KEYS = ("item", "recommended", "because", "substitute", "next_item", "basket", "segment")
 
 
 @dataclass(frozen=True)

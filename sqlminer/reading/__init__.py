@@ -45,7 +45,12 @@ def read_lines(session: Session, options: ReadingOptions, into: str, replaces_re
 
 
 def read_again(
-    session: Session, plan: Plan, given: Mapping[str, Any], into: str, keep_filters: bool
+    session: Session,
+    plan: Plan,
+    given: Mapping[str, Any],
+    into: str,
+    keep_filters: bool,
+    marks: Mapping[str, str] | None = None,
 ) -> Lines:
     """Read a run's source, or the one that `given` names, as the run did. `given` options come first."""
     # The time is read only where it is needed, and then the caller gives it.
@@ -63,7 +68,7 @@ def read_again(
             catalog = open_catalog(reading)
             inherited = plan.carried_over(source.columns, keep_filters, catalog.columns if catalog else ())
     options = ReadingOptions.checked(inherited | dict(given))
-    return _read(session, options, into, inherited.keys() - given.keys())
+    return _read(session, options, into, inherited.keys() - given.keys(), marks=marks)
 
 
 def _read(
@@ -72,8 +77,9 @@ def _read(
     into: str,
     inherited: Collection[str],
     replaces_results: bool = False,
+    marks: Mapping[str, str] | None = None,
 ) -> Lines:
-    line_options = LineOptions(session.engine, options)
+    line_options = LineOptions(session.engine, options, marks or {})
     with opened(session, options, into) as (reading, source):
         catalog = open_catalog(reading)
         if replaces_results:

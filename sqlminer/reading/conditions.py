@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-import sqlglot
 from sqlglot import exp
 
 from sqlminer.engines.remote.database import RemoteDatabase
@@ -14,9 +13,11 @@ _EQUALITIES = (exp.EQ, exp.NEQ, exp.In, exp.NullSafeEQ, exp.NullSafeNEQ)
 _COMPARISONS = (*_EQUALITIES, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 
 
-def pushed_down(database: RemoteDatabase, where: str, types: Mapping[str, str]) -> tuple[list[str], bool]:
+def pushed_down(
+    database: RemoteDatabase, condition: exp.Expr, types: Mapping[str, str]
+) -> tuple[list[str], bool]:
     """Those parts in its dialect, and whether they are all. Each compares columns with constants."""
-    tree = sqlglot.parse_one(where, read="duckdb").unnest()
+    tree = condition.unnest()
     parts = list(tree.flatten()) if isinstance(tree, exp.And) else [tree]
     exact = [
         f"({part.sql(database.dialect, comments=False)})"

@@ -1,6 +1,6 @@
 """Turns --where, --basket-where, --by, --value and --quantity into SQL on a source."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlminer.engines.base import Engine
 from sqlminer.errors import InputError, QueryError
@@ -17,16 +17,20 @@ _EXPRESSIONS = ("where", "basket_where", "by", "value")
 
 
 class LineOptions:
-    def __init__(self, engine: Engine, options: ReadingOptions) -> None:
-        self._options = options
+    """`marks` are further conditions by the names of their options. They drop no line."""
+
+    def __init__(self, engine: Engine, options: ReadingOptions, marks: Mapping[str, str]) -> None:
+        self._options, self.marks = options, list(marks)
+        self._texts = {name: text for name in _EXPRESSIONS if (text := getattr(options, name))} | dict(marks)
         self._expressions = {
             name: Expression(engine, text, flag(name), is_number=name == "value")
-            for name in _EXPRESSIONS
-            if (text := getattr(options, name))
+            for name, text in self._texts.items()
         }
 
-    def in_expressions(self, columns: Iterable[str], options: Sequence[str] = _EXPRESSIONS) -> list[str]:
-        used = [expression for option, expression in self._expressions.items() if option in options]
+    def in_expressions(self, columns: Iterable[str], options: Sequence[str] = ()) -> list[str]:
+        used = [
+            expression for option, expression in self._expressions.items() if option in options or not options
+        ]
         names = {name for expression in used for name in expression.names}
         return [column for column in columns if column.lower() in names]
 
@@ -62,7 +66,15 @@ class LineOptions:
         found = dict.fromkeys((*_EXPRESSIONS, "quantity"), "")
         for name, expression in self._expressions.items():
             found[name] = expression.sql({c: formats[c].sql for c in operands[name] if formats[c].sql})
-            _check(reading, source, name, found[name], [formats[c] for c in operands[name]], expression.names)
+            _check(
+                reading,
+                source,
+                name,
+                self._texts[name],
+                found[name],
+                [formats[c] for c in operands[name]],
+                expression.names,
+            )
         if not quantity:
             return found, False
         used = [formats[name] for name in operands["quantity"]]
@@ -74,7 +86,7 @@ class LineOptions:
             found["quantity"] = _plain_cast(reading, quantity, "DECIMAL(38, 12)")
         else:
             found["quantity"] = quote(quantity)
-        return found, _check(reading, source, "quantity", found["quantity"], used) == "float"
+        return found, _check(reading, source, "quantity", quantity, found["quantity"], used) == "float"
 
 
 def time_sql(reading: Reading, source: Source, name: str) -> str:
@@ -107,16 +119,13 @@ def _check(
     reading: Reading,
     source: Source,
     name: str,
+    text: str,
     sql: str,
     formats: Sequence[Format],
     names: Iterable[str] = (),
 ) -> str:
     """The kind of value that an option's SQL gives, if it suits the option. `formats` are of its operands."""
-    session, known, option = (
-        reading.session,
-        reading.known_columns,
-        f"{flag(name)} {getattr(reading.options, name)}",
-    )
+    session, known, option = reading.session, reading.known_columns, f"{flag(name)} {text}"
     for found in formats:
         if found.is_ambiguous:
             raise InputError(f"{option} is ambiguous. {found.problem}")

@@ -25,6 +25,8 @@ class Lines:
     shelves: Relation | None = None
     """`item, label, shelf, is_listed`: the articles of the source and the catalog, less the excluded ones."""
     has_times: bool = False
+    marked: Relation | None = None
+    """`basket` and `is_<name>` for each mark that was asked for, of all lines before the filters."""
     notes: list[str] = field(default_factory=list)
     """What was recognised, for the summary."""
     warnings: list[str] = field(default_factory=list)

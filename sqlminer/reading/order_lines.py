@@ -38,6 +38,7 @@ def order_lines(
     session = reading.session.with_context(
         time=time,
         filters=filters,
+        marks=[(name, sql[name]) for name in line_options.marks],
         has_value=bool(options.value),
         customer=source.kinds(given.plan.customer),
         ignored_quantity=source.kinds(ignored_quantity),
@@ -70,6 +71,7 @@ def order_lines(
         related=articles.related,
         shelves=articles.shelves,
         has_times=bool(time),
+        marked=keyed if line_options.marks else None,
         notes=reading.notes,
         warnings=reading.warnings,
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlminer.engines.base import UserTable
 from sqlminer.engines.remote.database import RemoteDatabase
-from sqlminer.expressions import query
+from sqlminer.expressions import Expression, query
 from sqlminer.options import Span
 from sqlminer.reading.conditions import pushed_down
 from sqlminer.reading.context import Reading
@@ -112,7 +112,10 @@ class _Stream:
         options, database = self.reading.options, self.remote.database
         if options.basket_where:  # it looks at the lines that --where drops too
             return self.source()
-        where, is_whole = pushed_down(database, options.where, self.types) if options.where else ([], True)
+        where, is_whole = list[str](), True
+        if options.where:
+            condition = Expression(self.reading.session.engine, options.where, "--where").tree
+            where, is_whole = pushed_down(database, condition, self.types)
         has_window = options.window and is_whole and time and kind_of(self.types[time[0]]) == "date"
         if not where and not has_window:
             return self.source()

@@ -15,7 +15,7 @@ from sqlminer.session import Session
 from sqlminer.steps.relations import Query, Table, select_all, union
 from sqlminer.version import __version__
 
-_FROM_OTHER_COMMANDS = ("recommendations", "evaluation")
+_FROM_OTHER_COMMANDS = ("recommendations", "evaluation", "substitutes", "next_purchases", "comparison")
 
 
 def names_written(extras: Extras) -> list[str]:

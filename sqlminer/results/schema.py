@@ -45,6 +45,7 @@ class Extras:
             "value": self.has_money,
             "surplus_value": self.has_money,
             "missed_value": self.has_money,
+            "value_change": self.has_money,
         }
         return optional.get(name, True)
 
@@ -85,6 +86,7 @@ _SHARED = {
     "adjusted_p": "The chance of so many baskets, allowing for basket size, the whole search and customers",
     "customers": "The different customers behind those baskets",
     "surplus_value": "The money in the baskets beyond those expected",
+    "value_change": "The money of these items after, less what the earlier lift would have given",
     "label": "The display name",
     "code": "The article's number in stored_articles",
     "score": "Higher for a likelier purchase",
@@ -244,6 +246,41 @@ TABLES = {
             "item": "The item to offer",
             "because": "The cart's item that counts most",
             "because_label": "Its display name",
+        },
+    ),
+    "substitutes": Description(
+        "the pairs that replace each other, from sqlminer substitutes",
+        "segment rank item label count adjusted_p",
+        {
+            "substitute": "The other item, which sells less",
+            "substitute_label": "Its display name",
+            "customers": "Those who buy both, in any baskets",
+            "expected": "The count that these customers' habits and baskets would give",
+        },
+    ),
+    "next_purchases": Description(
+        "what customers buy after an item, from sqlminer next",
+        "segment rank item label adjusted_p",
+        {
+            "next_item": "What they buy later; the item itself for buying again",
+            "next_label": "Its display name",
+            "customers": "Those who did so within the span",
+            "confidence": "Their share of the customers who bought the item",
+            "adjusted_lift": "How many times what seasons and the customers' own buying would give",
+            "median_days": "The median wait",
+        },
+    ),
+    "comparison": Description(
+        "the findings that differ between two sets of baskets, from sqlminer compare",
+        "segment rank items adjusted_p value_change",
+        {
+            "labels": _SHARED["labels"],
+            "status": "new, gone, stronger or weaker",
+            **{
+                f"count_{side}": f"Baskets of --{side} that hold all the items"
+                for side in ("before", "after")
+            },
+            **{f"lift_{side}": f"count_{side} over what chance gives there" for side in ("before", "after")},
         },
     ),
     "evaluation": Description(

@@ -83,7 +83,7 @@ def test_findings_of_a_run_without_a_threshold(database, reference):
 
 
 def test_offers_of_a_run_without_a_threshold(database, reference):
-    query = "SELECT *, order_id % 300 AS customer_id FROM order_lines WHERE order_id % 9 = 0 AND name < 'S'"
+    query = "SELECT order_id, day, sku, name, order_id % 300 AS customer_id FROM order_lines WHERE order_id % 9 = 0 AND name < 'S'"
     found = mine_both(
         database, reference, query=query, catalog="catalog", label="name", max_length=2, cross_sell=30
     )
@@ -168,3 +168,20 @@ def test_commands(database, reference, tmp_path):
     expected = answers(reference.db, tmp_path / "expected")
     assert all(expected.values())
     assert_same(answers(database.db, tmp_path / "found"), expected)
+
+
+def test_substitutes_next_purchases_and_changes(database, reference):
+    mine_both(
+        database, reference, **SHOP, label="name", value="quantity * price", min_support="3%", max_length=2
+    )
+
+    def answers(db):
+        return [
+            sqlminer.substitutes(db),
+            sqlminer.next_purchases(db),
+            sqlminer.compare(db, "day < DATE '2026-10-01'", "day >= DATE '2026-10-01'", item="Limes"),
+        ]
+
+    expected = answers(reference.db)
+    assert all(expected)
+    assert_same(answers(database.db), expected)

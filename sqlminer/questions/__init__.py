@@ -1,0 +1,1 @@
+"""What a run's source tells beyond what sells together. docs/customers.md has the methods."""
