@@ -1,6 +1,10 @@
 """Small tools that many tests share."""
 
+import base64
+import gzip
+import json
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -63,6 +67,11 @@ def random_baskets(seed, count=None, items="abcdefghi"):
         [item for item in items if rng.random() < chances[item]] + rng.choice([*habits, [], [], []])
         for _ in range(count or rng.randint(1, 60))
     ]
+
+
+def data_of_report(path):
+    packed = re.search(r'<script id="data"[^>]*>([^<]*)', path.read_text("utf-8"))[1]
+    return json.loads(gzip.decompress(base64.b64decode(packed)))
 
 
 def command(*arguments):

@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from support import ROOT, SAMPLES
+from support import ROOT, SAMPLES, data_of_report
 
 pytestmark = pytest.mark.slow
 
@@ -28,4 +28,4 @@ def test_a_wheel_built_from_the_sdist_mines_and_reports(tmp_path):
     source = ["--source", SAMPLES / "windel.csv", "--min-count", "3", "--min-confidence", "0.75"]
     assert json.loads(run("-m", "sqlminer", "run", "--db", "new.duckdb", *source, "--json"))["rules"] == 8
     run("-m", "sqlminer", "report", "--db", "new.duckdb", "--out", "report.html")
-    assert "Windel" in (tmp_path / "report.html").read_text()
+    assert "Windel" in str(data_of_report(tmp_path / "report.html"))

@@ -8,7 +8,7 @@ import sys
 import duckdb
 import pytest
 from freeze_results import FOLDER
-from support import SAMPLES, cli
+from support import SAMPLES, cli, data_of_report
 
 import sqlminer
 from sqlminer.results.schema import FORMAT_VERSION
@@ -44,7 +44,7 @@ def test_every_command_opens_frozen_results(version, into, segment, rules, tmp_p
     for suffix in ("csv", "parquet", "json", "xlsx", "pmml"):
         assert sqlminer.export(db, tmp_path / f"rules.{suffix}", into=into, segment=segment).rows == 12
     sqlminer.report(db, tmp_path / "report.html", into=into)
-    assert "jam" in (tmp_path / "report.html").read_text(encoding="utf-8").lower()
+    assert "jam" in str(data_of_report(tmp_path / "report.html")).lower()
     key = sqlminer.rules(db, into=into, sort="rule_id")[0]["rule_key"]
     assert sqlminer.rule_baskets(db, key, into=into) == sqlminer.rule_baskets(db, 1, into=into)
     result = sqlminer.mine(db, into=into, min_count=50)

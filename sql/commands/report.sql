@@ -1,39 +1,130 @@
-{# sqlminer report. `shown` are the segments that the page holds, or one row for the whole. #}
+{# sqlminer report. `shown` are the segments that the page holds, or one row for the whole. It names items by their keys, as text. #}
 {% from "macros" import lift, ratio %}
 {% from "findings/macros" import is_charge %}
 {% from "segments" import join_segment, same_segment, segment %}
 
+-- step: catalog
+-- Reads the items. Returns them, and the articles that only the catalog lists.
+SELECT {{ segment() }}item, label, count FROM {{ items }} AS items
+{% if stored_articles %}
+UNION ALL
+SELECT {{ segment() }}item, label, count FROM {{ stored_articles }} AS unsold WHERE count = 0
+{% endif %}
+
 -- step: segments
--- Reads the totals and the stored rules. Returns the {{ limit }} largest segments, numbered, each with its rules.
+-- Reads the totals. Returns the {{ limit }} largest segments, numbered, each with how much is stored of it.
 SELECT ROW_NUMBER() OVER (ORDER BY {{ segment("largest") }}largest.baskets) AS segment_no, largest.*
 FROM (
     SELECT
         {{ segment("totals") }}totals.baskets,
         totals.min_count,
         CAST(COALESCE({{ segment("totals") }}NULL) AS VARCHAR) AS name,
-        COALESCE(counted.rules, 0) AS rules,
+        {% for name in ["articles", "findings", "rules"] %}
+        COALESCE({{ name }}.count, 0) AS {{ name }},
+        {% endfor %}
         COUNT(*) OVER () AS segments
     FROM {{ totals }} AS totals
+    {% for name, table in [("articles", catalog), ("findings", findings), ("rules", stored_rules)] %}
     LEFT JOIN (
-        SELECT {{ segment() }}baskets, COUNT(*) AS rules FROM {{ stored_rules }} AS stored GROUP BY {{ segment() }}baskets
-    ) AS counted ON totals.baskets = counted.baskets {{ same_segment("totals", "counted") }}
+        SELECT {{ segment() }}whole, COUNT(*) AS count FROM (SELECT {{ segment() }}1 AS whole FROM {{ table }} AS stored) AS listed GROUP BY {{ segment() }}whole
+    ) AS {{ name }} ON {{ name }}.whole = 1 {{ same_segment("totals", name) }}
+    {% endfor %}
     ORDER BY totals.baskets DESC, {{ segment("totals") }}totals.min_count
     LIMIT {{ limit }}
 ) AS largest
 
--- step: items
--- Reads the items. Returns those that are frequent, in a finding or among the {{ best_sellers }} best sellers, commonest first.
-SELECT segment_no, item, item_key, label, count, namesakes, {{ is_charge("label") }} AS is_charge
+-- step: placed
+-- Reads the catalog. Returns the {{ limit }} best sellers of each segment, with their `place` from 0.
+SELECT *
 FROM (
     SELECT
-        shown.segment_no, shown.min_count, items.item, CAST(items.item AS VARCHAR) AS item_key, items.label, items.count,
-        COUNT(*) OVER (PARTITION BY shown.segment_no, items.label) AS namesakes,
-        ROW_NUMBER() OVER (PARTITION BY shown.segment_no ORDER BY items.count DESC, items.item) AS place
-    FROM {{ items }} AS items
-    {{ join_segment(shown, "shown", "items") }}
+        shown.segment_no, shown.baskets, catalog.*,
+        COUNT(*) OVER (PARTITION BY shown.segment_no, catalog.label) AS namesakes,
+        ROW_NUMBER() OVER (PARTITION BY shown.segment_no ORDER BY catalog.count DESC, catalog.item) - 1 AS place
+    FROM {{ catalog }} AS catalog
+    {{ join_segment(shown, "shown", "catalog") }}
 ) AS ranked
-WHERE count >= min_count OR place <= {{ best_sellers }} OR item IN (SELECT UNNEST(items) FROM {{ findings }} AS findings)
-ORDER BY segment_no, place
+WHERE place < {{ limit }}
+
+-- step: articles
+-- Reads the placed articles. Returns them in order, each with its number of stored rules. Those that share a name get their keys.
+SELECT
+    placed.segment_no,
+    placed.item,
+    CAST(placed.item AS VARCHAR) AS key,
+    CASE WHEN placed.namesakes > 1 THEN placed.label || ' (' || CAST(placed.item AS VARCHAR) || ')' ELSE placed.label END AS label,
+    placed.count,
+    {{ "sold.value," if has_money else "" }}
+    COALESCE(counted.rules, 0) AS rules,
+    {{ is_charge("placed.label") }} AS is_charge
+FROM {{ placed }} AS placed
+LEFT JOIN (
+    SELECT {{ segment() }}item, COUNT(*) AS rules FROM {{ rule_items }} AS members GROUP BY {{ segment() }}item
+) AS counted ON placed.item = counted.item {{ same_segment("placed", "counted") }}
+{% if has_money %}
+LEFT JOIN (
+    SELECT {{ segment() }}items[1] AS item, value FROM {{ itemsets }} AS itemsets WHERE size = 1
+) AS sold ON placed.item = sold.item {{ same_segment("placed", "sold") }}
+{% endif %}
+ORDER BY placed.segment_no, placed.place
+
+-- step: partners
+-- Reads every pair whose count is stored. Returns the places of each article and its {{ limit }} strongest partners, in order.
+WITH members AS (
+    SELECT {{ segment() }}rank, UNNEST(items) AS item FROM {{ findings }} AS findings WHERE LEN(items) <= {{ longest_finding }}
+),
+
+in_findings AS (
+    SELECT DISTINCT {{ segment("one") }}one.item, other.item AS partner
+    FROM members AS one
+    INNER JOIN members AS other ON one.rank = other.rank {{ same_segment("one", "other") }}
+),
+
+pairs AS (
+    {% for table in [itemsets, findings] %}
+    {% for one, other in [(1, 2), (2, 1)] %}
+    SELECT {{ segment() }}items[{{ one }}] AS item, items[{{ other }}] AS partner, count FROM {{ table }} AS sets WHERE LEN(items) = 2
+    {{ "UNION" if loop.first else "" }}
+    {% endfor %}
+    {{ "UNION" if loop.first else "" }}
+    {% endfor %}
+    {% if stored_partners %}
+    UNION
+    SELECT {{ segment("one") }}one.item, other.item, partners.count
+    FROM {{ stored_partners }} AS partners
+    INNER JOIN {{ stored_articles }} AS one ON partners.code = one.code
+    INNER JOIN {{ stored_articles }} AS other ON partners.partner = other.code
+    {% endif %}
+),
+
+measured AS (
+    SELECT
+        one.segment_no, one.place, other.place AS partner, pairs.count,
+        CASE WHEN in_findings.item IS NULL THEN 0 ELSE 1 END AS is_in_finding,
+        {{ lift("pairs.count", "one.count", "other.count", "one.baskets") }} AS lift
+    FROM pairs
+    INNER JOIN {{ placed }} AS one ON pairs.item = one.item {{ same_segment("pairs", "one") }}
+    INNER JOIN {{ placed }} AS other ON pairs.partner = other.item {{ same_segment("pairs", "other") }}
+    LEFT JOIN in_findings ON pairs.item = in_findings.item AND pairs.partner = in_findings.partner {{ same_segment("pairs", "in_findings") }}
+)
+
+SELECT segment_no, place, partner, count, is_in_finding
+FROM (
+    SELECT *, ROW_NUMBER() OVER (PARTITION BY segment_no, place ORDER BY is_in_finding DESC, count * LN(lift) DESC, partner) AS rank
+    FROM measured
+    WHERE lift > 1 AND count > 1
+) AS ranked
+WHERE rank <= {{ limit }}
+ORDER BY segment_no, place, rank
+
+-- step: offers
+-- Reads the offers. Returns the places of each article and its first {{ limit }}, in order.
+SELECT one.segment_no, one.place, other.place AS offered, {{ "offers.reason" if stored_partners else "'together'" }} AS reason
+FROM {{ cross_sell }} AS offers
+INNER JOIN {{ placed }} AS one ON offers.item = one.item {{ same_segment("offers", "one") }}
+INNER JOIN {{ placed }} AS other ON offers.recommended = other.item {{ same_segment("offers", "other") }}
+WHERE offers.rank <= {{ limit }}
+ORDER BY one.segment_no, one.place, offers.rank
 
 -- step: rules
 -- Reads the rules and their measures. Returns the {{ limit }} of each segment that the page holds, strongest first.
@@ -87,65 +178,25 @@ chosen AS (
 )
 
 SELECT
-    chosen.segment_no, rules.rule_id, rules.antecedent, rules.consequent, rules.count, chosen.confidence, chosen.lift,
-    chosen.is_significant, rules.is_redundant{{ ", rules.value, rules.missed_value" if has_money else "" }}
+    chosen.segment_no, rules.rule_id, CAST(rules.antecedent AS VARCHAR[]) AS antecedent, CAST(rules.consequent AS VARCHAR[]) AS consequent,
+    rules.count, chosen.confidence, chosen.lift, chosen.is_significant, rules.is_redundant{{ ", rules.value, rules.missed_value" if has_money else "" }}
 FROM chosen
 INNER JOIN {{ stored_rules }} AS rules ON chosen.rule_id = rules.rule_id
 WHERE chosen.place <= {{ limit }}
 ORDER BY chosen.segment_no, chosen.by_strength
 
--- step: pairs
--- Reads the frequent pairs, whether or not they gave a rule. Returns up to {{ limit }} of each segment:
--- the commonest, then each item's strongest in turn.
-WITH members AS (
-    SELECT {{ segment() }}rank, UNNEST(items) AS item FROM {{ findings }} AS findings
-),
+-- step: first
+-- Reads a table with a `rank`. Returns some `columns` of the first {{ limit }} rows of each segment, in order.
+SELECT
+    shown.segment_no,
+    {% if other_item %}
+    CAST(listed.item AS VARCHAR) AS item, CAST(listed.{{ other_item }} AS VARCHAR) AS other,
+    {% else %}
+    CAST(listed.items AS VARCHAR[]) AS items,
+    {% endif %}
+    {% for column in columns %}listed.{{ column }}{{ "" if loop.last else ", " }}{% endfor %}
 
-in_findings AS (
-    SELECT DISTINCT {{ segment("one") }}one.item AS one, other.item AS other
-    FROM members AS one
-    INNER JOIN members AS other ON one.rank = other.rank {{ same_segment("one", "other") }}
-),
-
-pairs AS (
-    SELECT
-        in_findings.one IS NOT NULL AS is_in_finding,
-        shown.segment_no, pairs.itemset_id, one.item AS one, other.item AS other, pairs.count,
-        pairs.count * LN({{ lift("pairs.count", "one.count", "other.count", "shown.baskets") }}) AS strength
-    FROM (SELECT * FROM {{ itemsets }} AS itemsets WHERE size = 2) AS pairs
-    INNER JOIN {{ items }} AS one ON pairs.items[1] = one.item {{ same_segment("pairs", "one") }}
-    INNER JOIN {{ items }} AS other ON pairs.items[2] = other.item {{ same_segment("pairs", "other") }}
-    {{ join_segment(shown, "shown", "pairs") }}
-    LEFT JOIN in_findings ON one.item = in_findings.one AND other.item = in_findings.other {{ same_segment("pairs", "in_findings") }}
-),
-
-ranked AS (
-    SELECT
-        *,
-        ROW_NUMBER() OVER (PARTITION BY segment_no ORDER BY count DESC, itemset_id) AS by_count,
-        LEAST(
-            ROW_NUMBER() OVER (PARTITION BY segment_no, one ORDER BY strength DESC, itemset_id),
-            ROW_NUMBER() OVER (PARTITION BY segment_no, other ORDER BY strength DESC, itemset_id)
-        ) AS in_item,
-        COUNT(*) OVER (PARTITION BY segment_no) AS stored_pairs
-    FROM pairs
-)
-
-SELECT segment_no, one, other, count, is_in_finding, stored_pairs
-FROM (
-    SELECT *, ROW_NUMBER() OVER (
-        PARTITION BY segment_no
-        ORDER BY CASE WHEN by_count * 4 <= {{ limit }} THEN 0 ELSE in_item END, strength DESC, itemset_id
-    ) AS place
-    FROM ranked
-) AS placed
-WHERE place <= {{ limit }}
-ORDER BY segment_no, place
-
--- step: findings
--- Reads the findings. Returns the first {{ limit }} of each segment, in order.
-SELECT shown.segment_no, findings.items, findings.finding, findings.count, findings.expected
-FROM {{ findings }} AS findings
-{{ join_segment(shown, "shown", "findings") }}
-WHERE findings.rank <= {{ limit }}
-ORDER BY findings.rank
+FROM {{ table }} AS listed
+{{ join_segment(shown, "shown", "listed") }}
+WHERE listed.rank <= {{ limit }}
+ORDER BY listed.rank

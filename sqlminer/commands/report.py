@@ -9,7 +9,7 @@ from sqlminer.commands.declaration import Db, Into, Parameter, Shared, command
 from sqlminer.errors import InputError
 from sqlminer.options import DEFAULT_SCHEMA
 from sqlminer.output.files import inputs_of, whole_file
-from sqlminer.output.report.data import read_segments
+from sqlminer.output.report.data import read_contents
 from sqlminer.output.report.page import render_page
 from sqlminer.results.stored import open_results
 from sqlminer.results.tested import tested_tables
@@ -44,7 +44,7 @@ def report(
     into: Into = DEFAULT_SCHEMA,
     **_: Unpack[Shared],
 ) -> Reported:
-    """Write one self-contained page with the findings and a rule explorer."""
+    """Write one self-contained page with the findings, every article and a rule explorer."""
     if not out.lower().endswith((".html", ".htm")):
         raise InputError(f"The report is a web page. End {out} with .html, or use sqlminer export.")
     with (
@@ -52,9 +52,9 @@ def report(
         whole_file(out, inputs_of(stored.session, stored.options.reading)) as draft,
     ):
         tested = tested_tables(stored)
-        segments, segment_count = read_segments(stored, tested)
-        size = draft.write_bytes(render_page(stored, segments, segment_count, title).encode())
-    in_page = sum(len(segment.rules) for segment in segments)
+        contents = read_contents(stored, tested)
+        size = draft.write_bytes(render_page(stored, contents, title).encode())
+    in_page = sum(len(segment["rules"]) for segment in contents.segments)
     return Reported(
         out=out, rules=in_page, stored_rules=stored.run["rules"], bytes=size, warnings=tested.warnings
     )

@@ -4,7 +4,7 @@ from sqlminer.names import listing
 from sqlminer.options import MiningOptions, Options, flag
 from sqlminer.reading.columns import named_column
 
-_FEW_BASKETS = 500
+FEW_BASKETS = 500
 
 
 def why_no_rules(options: MiningOptions, baskets: int, min_count: int, has_pairs: bool) -> str:
@@ -38,7 +38,7 @@ def why_no_findings(all_options: Options, baskets: int) -> str:
     )
     if customer := named_column(all_options.reading.customer):
         cause += f" Each {customer[0]} counts once, and five are needed; --customer none counts every basket."
-    if baskets < _FEW_BASKETS:
+    if baskets < FEW_BASKETS:
         return f"{cause} So few baskets can show only a very strong pattern."
     given = ("min_support", "min_count", "top", "min_confidence", "min_lift", "antecedent", "consequent")
     if binding := [flag(name) for name in given if getattr(options, name)]:

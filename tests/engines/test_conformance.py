@@ -4,7 +4,7 @@ import duckdb
 import pytest
 from databases import assert_same, mine_both
 from shops import independent_baskets, plant
-from support import SAMPLES, random_baskets, store
+from support import SAMPLES, data_of_report, random_baskets, store
 
 import sqlminer
 from sqlminer.mining import bitmaps, pairs
@@ -83,7 +83,10 @@ def test_findings_of_a_run_without_a_threshold(database, reference):
 
 
 def test_offers_of_a_run_without_a_threshold(database, reference):
-    query = "SELECT order_id, day, sku, name, order_id % 300 AS customer_id FROM order_lines WHERE order_id % 9 = 0 AND name < 'S'"
+    query = (
+        "SELECT order_id, day, sku, name, order_id % 300 AS customer_id FROM order_lines WHERE order_id % "
+        "9 = 0 AND name < 'S'"
+    )
     found = mine_both(
         database, reference, query=query, catalog="catalog", label="name", max_length=2, cross_sell=30
     )
@@ -162,7 +165,7 @@ def test_commands(database, reference, tmp_path):
             "recommend": sqlminer.recommend(db, item),
             "export": duckdb.read_parquet(str(folder / "offers.parquet")).fetchall(),
             "pmml": (folder / "rules.pmml").read_text().count("<AssociationRule "),
-            "report": item in (folder / "report.html").read_text(),
+            "report": data_of_report(folder / "report.html"),
         }
 
     expected = answers(reference.db, tmp_path / "expected")

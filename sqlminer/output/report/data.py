@@ -2,134 +2,151 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlminer.results.finding_list import list_bundles
 from sqlminer.results.stored import Stored
 from sqlminer.results.tested import Tested
-from sqlminer.session import Row
+from sqlminer.session import Row, Session
+from sqlminer.steps.relations import Relation, Table
 
-# What keeps the page quick to open and small enough to mail.
-_MOST_SEGMENTS = 500
-_MOST_RULES = 3_000
-_MOST_RULES_OF_ALL_SEGMENTS = 12_000
-_PAIRS_PER_RULE = 4
-_FINDINGS = 12
-_BUNDLES = 8
-_BEST_SELLERS = 10
+# What keeps the page quick to open and small enough to mail: the most of one segment, and of all.
+_MOST = {"articles": (100_000, 100_000), "findings": (3_000, 6_000), "rules": (3_000, 12_000)}
+_MOST_SEGMENTS, _MOST_ANSWERS, _BUNDLES = 500, 20_000, 30
+LINKS_EACH, _MOST_LINKS = 10, 300_000
+# The pairs within a finding grow with its square.
+_LONGEST_FINDING = 100
+_NOT_IN_FORMAT_1 = ("stored_articles", "stored_partners")
+_ANSWERS = {
+    "substitutes": ("substitute", "customers count expected"),
+    "next_purchases": ("next_item", "customers confidence median_days"),
+    "comparison": (None, "labels status count_before count_after lift_before lift_after value_change"),
+}
 
 
 @dataclass(frozen=True)
-class SegmentData:
-    """One segment, or the whole. Findings, rules, pairs and bundles name an item by its place in `items`."""
-
-    name: str | None
-    baskets: int
-    min_count: int
-    stored_rules: int
-    stored_pairs: int
-    items: list[Row]
-    """`key, label, count, is_charge`, commonest first."""
-    rules: list[Row]
-    """Strongest first."""
-    pairs: list[tuple[int, int, int, bool]]
-    """Two items, their count, and whether some finding holds both."""
-    bundles: list[Row]
-    findings: list[Row]
+class Contents:
+    segments: list[Row]
+    """The largest segments, or one for the whole. Each has its totals and its lists."""
+    stored_segments: int
+    """0 without --by."""
+    links_each: int
+    """The partners and the offers that each article has room for."""
 
 
-def read_segments(stored: Stored, tested: Tested) -> tuple[list[SegmentData], int]:
-    """The segments that the page holds, and how many there are. Without --by, one for the whole and 0."""
-    session, stored_rules, items = stored.session, stored.table("stored_rules"), stored.table("items")
+def read_contents(stored: Stored, tested: Tested) -> Contents:
+    session = stored.session.with_context(
+        **{name: stored.table(name) if name in stored.names else None for name in _NOT_IN_FORMAT_1}
+    )
+    catalog = session.subquery("commands/report:catalog", items=stored.table("items"))
     shown = session.table(
-        "commands/report:segments", totals=stored.totals(), stored_rules=stored_rules, limit=_MOST_SEGMENTS
+        "commands/report:segments",
+        totals=stored.totals(),
+        catalog=catalog,
+        findings=tested.stored_findings,
+        stored_rules=stored.table("stored_rules"),
+        limit=_MOST_SEGMENTS,
     )
     all_totals = sorted(session.read(shown), key=lambda totals: totals["segment_no"])
-    if not all_totals:
-        return [SegmentData(None, 0, stored.run["min_count"], 0, 0, [], [], [], [], [])], 0
-    # Segments with few rules leave their space to the others.
-    rules_each = bisect_right(
-        range(1, _MOST_RULES + 1),
-        _MOST_RULES_OF_ALL_SEGMENTS,
-        key=lambda most: sum(min(totals["rules"], most) for totals in all_totals),
-    )
-    pairs_each = _PAIRS_PER_RULE * min(_MOST_RULES, _MOST_RULES_OF_ALL_SEGMENTS // len(all_totals))
-    measures, itemsets = tested.rule_measures, stored.table("itemsets")
-    shared = {"shown": shown, "findings": tested.stored_findings, "items": items}
-    by_segment_no = [
-        _by("segment_no", rows)
-        for rows in (
-            session.rows("commands/report:items", best_sellers=_BEST_SELLERS, **shared),
-            session.rows(
-                "commands/report:rules",
-                shown=shown,
-                stored_rules=stored_rules,
-                measures=measures,
-                limit=rules_each,
-            ),
-            session.rows("commands/report:pairs", itemsets=itemsets, limit=pairs_each, **shared),
-            session.rows("commands/report:findings", shown=shown, findings=tested.findings, limit=_FINDINGS),
-        )
-    ]
+    room = {name: _room_each([totals[name] for totals in all_totals], *most) for name, most in _MOST.items()}
+    placed = session.table("commands/report:placed", catalog=catalog, shown=shown, limit=room["articles"])
+    links_each = min(LINKS_EACH, _MOST_LINKS // max(placed.rows, 1))
+    lists = _about_articles(session, stored, tested, placed, links_each)
+    lists |= _ranked_lists(stored, tested, shown, room)
+    by_segment_no = {name: _by("segment_no", rows) for name, rows in lists.items()}
     bundles = _by("segment", list_bundles(stored, tested.stored_findings, _BUNDLES).rows)
     segments = [
-        _segment_data(
-            totals, bundles[totals.get("segment")], *(rows[totals["segment_no"]] for rows in by_segment_no)
+        _segment(
+            totals,
+            bundles[totals.get("segment")],
+            {name: groups[totals["segment_no"]] for name, groups in by_segment_no.items()},
         )
         for totals in all_totals
     ]
-    return segments, all_totals[0]["segments"] if stored.extras.segmented else 0
+    if not segments:
+        nothing = {"baskets": 0, "min_count": stored.run["min_count"], **dict.fromkeys(_MOST, 0)}
+        return Contents([_segment(nothing, [], {name: [] for name in lists})], 0, links_each)
+    return Contents(segments, all_totals[0]["segments"] if stored.extras.segmented else 0, links_each)
 
 
-def _by(column: str, rows: Iterable[Row]) -> dict[object, list[Row]]:
+def _room_each(stored_counts: list[int], most_of_one: int, most_of_all: int) -> int:
+    """Segments with few rows leave their space to the others."""
+    return bisect_right(
+        range(1, most_of_one + 1),
+        most_of_all,
+        key=lambda room: sum(min(count, room) for count in stored_counts),
+    )
+
+
+def _about_articles(
+    session: Session, stored: Stored, tested: Tested, placed: Table, links_each: int
+) -> dict[str, list[Row]]:
+    shared = {"placed": placed, "itemsets": stored.table("itemsets"), "limit": links_each}
+    return {
+        "articles": session.rows("commands/report:articles", rule_items=stored.table("rule_items"), **shared),
+        "partners": session.rows(
+            "commands/report:partners",
+            findings=tested.stored_findings,
+            longest_finding=_LONGEST_FINDING,
+            **shared,
+        ),
+        "offers": session.rows("commands/report:offers", cross_sell=stored.table("cross_sell"), **shared),
+    }
+
+
+def _ranked_lists(stored: Stored, tested: Tested, shown: Table, room: dict[str, int]) -> dict[str, list[Row]]:
+    def first(table: Relation, other_item: str | None, columns: str, limit: int) -> list[Row]:
+        return stored.session.rows(
+            "commands/report:first",
+            table=table,
+            shown=shown,
+            other_item=other_item,
+            columns=[name for name in columns.split() if name != "value_change" or stored.extras.has_money],
+            limit=limit,
+        )
+
+    return {
+        "rules": stored.session.rows(
+            "commands/report:rules",
+            shown=shown,
+            stored_rules=stored.table("stored_rules"),
+            measures=tested.rule_measures,
+            limit=room["rules"],
+        ),
+        "findings": first(tested.findings, None, "finding count expected", room["findings"]),
+        **{
+            name: first(stored.table(name), *wanted, _MOST_ANSWERS // max(shown.rows, 1))
+            if name in stored.names
+            else []
+            for name, wanted in _ANSWERS.items()
+        },
+    }
+
+
+def _by(column: str, rows: list[Row]) -> dict[object, list[Row]]:
     groups = defaultdict(list)
     for row in rows:
         groups[row.pop(column, None)].append(row)
     return groups
 
 
-def _segment_data(
-    totals: Row, bundles: list[Row], items: list[Row], rules: list[Row], pairs: list[Row], findings: list[Row]
-) -> SegmentData:
-    used = {item["item"] for item in items[:_BEST_SELLERS]}
-    used.update(item for rule in rules for item in (*rule["antecedent"], *rule["consequent"]))
-    used.update(item for pair in pairs for item in (pair["one"], pair["other"]))
-    used.update(item for found in (*bundles, *findings) for item in found["items"])
-    kept = [item for item in items if item["item"] in used]
-    place = {item["item"]: number for number, item in enumerate(kept)}
-
-    def placed(row: Row, *lists: str) -> Row:
-        return row | {name: [place[item] for item in row[name]] for name in lists}
-
-    return SegmentData(
-        name=_segment_name(totals["name"]) if "segment" in totals else None,
-        baskets=totals["baskets"],
-        min_count=totals["min_count"],
-        stored_rules=totals["rules"],
-        stored_pairs=pairs[0]["stored_pairs"] if pairs else 0,
-        items=[
-            {
-                "key": item["item_key"],
-                "label": _label(item),
-                "count": item["count"],
-                "is_charge": item["is_charge"],
-            }
-            for item in kept
+def _segment(totals: Row, bundles: list[Row], lists: dict[str, list[Row]]) -> Row:
+    keys = {article.pop("item"): article["key"] for article in lists["articles"]}
+    return {
+        "name": _segment_name(totals["name"]) if "segment" in totals else None,
+        "baskets": totals["baskets"],
+        "min_count": totals["min_count"],
+        "stored": {name: totals[name] for name in _MOST},
+        "bundles": [
+            {name: bundle.get(name) for name in ("count", "expected", "value")}
+            | {"items": [keys.get(item, str(item)) for item in bundle["items"]]}
+            for bundle in bundles
         ],
-        rules=[placed(rule, "antecedent", "consequent") for rule in rules],
-        pairs=[
-            (place[pair["one"]], place[pair["other"]], pair["count"], pair["is_in_finding"]) for pair in pairs
-        ],
-        bundles=[placed(bundle, "items") for bundle in bundles],
-        findings=[placed(finding, "items") for finding in findings],
-    )
+        **lists,
+        # These are most of the page, so they go without their columns' names.
+        **{name: [tuple(row.values()) for row in lists[name]] for name in ("partners", "offers")},
+    }
 
 
 def _segment_name(text: str | None) -> str:
     return "(no value)" if text is None else text.removesuffix(" 00:00:00")
-
-
-def _label(item: Row) -> str:
-    """Articles that share a name are told apart by their keys."""
-    return f"{item['label']} ({item['item_key']})" if item["namesakes"] > 1 else str(item["label"])

@@ -4,7 +4,6 @@ import base64
 import gzip
 import json
 import math
-import os
 from decimal import Decimal
 from importlib.resources import files
 from typing import Any
@@ -12,86 +11,64 @@ from typing import Any
 from minijinja import Environment
 from plotly.offline import get_plotlyjs
 
-from sqlminer.options import Options, flag
-from sqlminer.output.report.data import SegmentData
-from sqlminer.results.advice import why_no_findings, why_no_rules
+from sqlminer.output.report.data import LINKS_EACH, Contents
+from sqlminer.output.report.origin import origin_of, source_name
+from sqlminer.results.advice import FEW_BASKETS
 from sqlminer.results.stored import Stored
 from sqlminer.session import Row
 
 _ASSETS = files("sqlminer.output.report") / "assets"
-_SCRIPTS = ("elements.js", "selection.js", "charts.js", "network.js", "findings.js", "explorer.js")
+_SCRIPTS = ("elements", "state", "lists", "findings", "articles", "rules", "charts", "page")
+_FINDINGS_WITHOUT_SCRIPTS = 12
 
 
-def render_page(stored: Stored, segments: list[SegmentData], segment_count: int, title: str) -> str:
-    data = [vars(segment) | {"advice": _advice(segment, stored.options)} for segment in segments]
-    first = max(
-        range(len(segments)), key=lambda place: (bool(segments[place].findings), segments[place].baskets)
-    )
+def render_page(stored: Stored, contents: Contents, title: str) -> str:
+    segments = [segment | {"advice": _advice(segment)} for segment in contents.segments]
+    first = max(segments, key=lambda segment: (bool(segment["findings"]), segment["baskets"]))
+    has_money = stored.extras.has_money
+    data = {"segments": segments, "first": segments.index(first), "has_money": has_money}
     return Environment(templates={"report.html": _read("report.html")}).render_template(
         "report.html",
         title=title,
         style=_read("report.css"),
-        script="\n".join(map(_read, _SCRIPTS)),
-        # Packed, the library takes 1.9 MB of the mail and not 4.7.
-        plotly=base64.b64encode(gzip.compress(get_plotlyjs().encode(), 6, mtime=0)).decode(),
-        data=_script_safe({"segments": data, "first": first}),
-        first={name: data[first][name] for name in ("name", "findings", "advice")},
-        segment_names=[segment.name for segment in segments] if segment_count else [],
-        segments=segment_count,
+        script="\n".join(_read(f"{name}.js") for name in _SCRIPTS),
+        plotly=_packed(get_plotlyjs()),
+        data=_packed(json.dumps(_rounded(data), separators=(",", ":"), ensure_ascii=False)),
+        first={
+            "name": first["name"],
+            "advice": first["advice"],
+            "findings": first["findings"][:_FINDINGS_WITHOUT_SCRIPTS],
+        },
+        segment_column=stored.options.reading.by,
+        segment_names=[segment["name"] for segment in segments],
+        segments=contents.stored_segments,
+        links_each=contents.links_each,
+        links_left_out=contents.links_each < LINKS_EACH,
+        has_money=has_money,
+        has_changes="comparison" in stored.names,
         approximate=stored.run["approximate"],
-        **_provenance(stored),
+        source=source_name(stored),
+        day=f"{stored.run['started_at']:%Y-%m-%d}",
+        origin=origin_of(stored),
     )
 
 
-def _advice(segment: SegmentData, options: Options) -> str:
-    """What stands in place of findings."""
-    cause = why_no_findings(options, segment.baskets)
-    if segment.rules:
-        return f"{cause} The rules below may be chance."
-    without_rules = why_no_rules(
-        options.mining, segment.baskets, segment.min_count, has_pairs=bool(segment.pairs)
-    )
-    return cause if without_rules == cause else f"{cause} There are no rules either. {without_rules}"
+def _advice(segment: Row) -> str:
+    """What stands in place of findings. The reader has no command line, so it names no option."""
+    cause = "No articles sell together more than chance and the sizes of the baskets explain."
+    if segment["baskets"] < FEW_BASKETS:
+        cause += " So few baskets can show only a very strong pattern."
+    doubt = " The rules on this page may be chance." if segment["rules"] else ""
+    return f"{cause}{doubt} A longer period, or groups of articles, may show more."
 
 
 def _read(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
 
 
-def _provenance(stored: Stored) -> Row:
-    run = stored.run
-    audit, levels = (stored.session.read(stored.table(t)) for t in ("audit", "levels"))
-    options = stored.options.reading.as_dict() | stored.options.mining.as_dict()
-    return {
-        "source": run["source"].rpartition(os.sep)[2],
-        "day": f"{run['started_at']:%Y-%m-%d}",
-        "facts": [
-            ("Source", run["source"]),
-            ("Mined", f"{run['started_at']:%Y-%m-%d %H:%M} UTC, in {run['seconds']:.2f} s"),
-            ("Orders", f"{run['baskets']:,}"),
-            ("Minimum", f"{run['min_count']:,} orders, {100 * run['min_confidence']:.4g}% confidence"),
-            ("Found", f"{run['itemsets']:,} itemsets, {run['rules']:,} rules"),
-            ("Program", f"sqlminer {run['sqlminer_version']}, {run['strategy']}"),
-        ],
-        "options": [
-            (flag(name), ", ".join(value) if isinstance(value, tuple) else str(value))
-            for name, value in options.items()
-        ],
-        "audit": [
-            (row["reason"].replace("_", " "), f"{row['lines']:,}")
-            for row in sorted(audit, key=lambda row: (-row["lines"], row["reason"]))
-        ],
-        "levels": [
-            [f"{row[name] or 0:,}" for name in ("size", "candidates", "pruned", "frequent")]
-            for row in sorted(levels, key=lambda row: row["size"])
-        ],
-    }
-
-
-def _script_safe(data: Row) -> str:
-    """JSON that cannot end its script element, whatever the names hold."""
-    text = json.dumps(_rounded(data), separators=(",", ":"), ensure_ascii=False, default=str)
-    return text.replace("<", "\\u003c")
+def _packed(text: str) -> str:
+    """Small enough to mail, and unable to end its script element, whatever the names hold."""
+    return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
 
 
 def _rounded(value: Any) -> Any:

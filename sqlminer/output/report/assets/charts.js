@@ -1,135 +1,51 @@
-// The scatter and the matrix. Blue against orange, and light against dark, tell apart without red or green.
+// Two pictures of the filtered rules. A click on either lists rules that are there.
 
-const INK = "#17263a";
-const BLUE = "#0b62a4";
-const ORANGE = "#d9770b";
-const BLUES = [[0, "#9cc7e6"], [0.5, "#2f83c1"], [1, "#08264d"]];
-const DIVERGING = [[0, "#b45a00"], [0.3, "#f3b870"], [0.5, "#e8e9e8"], [0.7, "#86b9de"], [1, "#08407e"]];
-const MATRIX_ITEMS = 18;
-
-// Plotly reads a few tags in its texts.
-const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-const shortened = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
-
-async function loadPlotly() {
-  const packed = atob(byId("plotly").textContent);
-  const bytes = new Uint8Array(packed.length);
-  for (let i = 0; i < packed.length; i++) bytes[i] = packed.charCodeAt(i);
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  document.head.append(element("script", { textContent: await new Response(unpacked).text() }));
-}
-
-/** `handlers` maps Plotly's event names to functions. */
-function plot(id, traces, layout, handlers) {
-  const chart = byId(id);
-  const shared = {
-    width: chart.clientWidth,
-    height: chart.clientHeight,
-    font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: INK },
-    hoverlabel: { bgcolor: "#fff", bordercolor: "#94a1b2", font: { color: INK }, align: "left" },
-    hovermode: "closest",
-    showlegend: false,
-    dragmode: false,
+/** Rows have whole names, and columns the rows' numbers, so that no name is cut. */
+function showMatrix(rules) {
+  const keys = [...new Set(rules.flatMap(itemsOf))].slice(0, innerWidth < 700 ? 5 : 12);
+  const inside = rules.filter((rule) => rule.antecedent.some((key) => keys.includes(key)));
+  const highest = Math.max(2, ...inside.map((rule) => rule.lift));
+  const cell = (from, to) => {
+    const own = inside.filter((rule) => rule.antecedent.includes(from) && rule.consequent.includes(to));
+    if (!own.length) return element("td");
+    const { lift } = own.reduce((best, rule) => (itemsOf(rule).length < itemsOf(best).length ? rule : best));
+    const lead = link({ with: [...new Set([...chosen().getAll("with"), from, to])] }, times(lift));
+    lead.title = lead.ariaLabel = `${labelOf(from)}, then ${labelOf(to)}: ${times(lift)}`;
+    const made = element("td", {}, lead);
+    made.style.background = `rgb(11 98 164 / ${0.06 + (0.34 * Math.log(Math.max(lift, 1))) / Math.log(highest)})`;
+    return made;
   };
-  Plotly.react(chart, traces, { ...shared, ...layout }, { displayModeBar: false, showTips: false });
-  for (const [name, handler] of Object.entries(handlers)) {
-    chart.removeAllListeners(name);
-    chart.on(name, handler);
-  }
+  const numbers = keys.map((key, place) => element("th", { scope: "col", title: labelOf(key) }, `${place + 1}`));
+  const row = (from, place) =>
+    element("tr", {}, element("th", { scope: "row" }, `${place + 1}. `, articleLink(from)), keys.map((to) => cell(from, to)));
+  fill("matrix", element("thead", {}, element("tr", {}, element("th", {}, "If ↓ then →"), numbers)), element("tbody", {}, keys.map(row)));
 }
 
-/** A colour bar for values that are log2(lift). */
-function liftBar(low, high) {
-  const step = Math.max(1, Math.ceil((high - low) / 6));
-  const powers = [];
-  for (let power = Math.ceil(low / step) * step; power <= high; power += step) powers.push(power);
-  const tickvals = powers.length > 1 ? powers : [low, high];
-  const ticktext = tickvals.map((power) => times(2 ** power).replace(/\.0+×/, "×"));
-  return { title: { text: "Lift" }, thickness: 10, outlinewidth: 0, len: 0.8, xpad: 4, tickvals, ticktext };
-}
+let plotlyLoaded;
+// Plotly reads tags and entities in hover text.
+const literal = (text) => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** Round percentages for a logarithmic axis, thinned out as its span grows. */
-function logTicks(values) {
-  const span = Math.max(...values) / Math.min(...values);
-  if (span < 4) return { tickformat: ".3~r", nticks: 5 };
-  const digits = span < 40 ? [1, 2, 5] : span < 1000 ? [1, 3] : [1];
-  const tickvals = [-6, -5, -4, -3, -2, -1, 0, 1, 2].flatMap((power) => digits.map((digit) => Number(`${digit}e${power}`)));
-  return { tickvals, ticktext: tickvals.map((value) => `${value}%`) };
-}
-
-function drawScatter(rules) {
-  const dots = [...rules].sort((a, b) => a.lift - b.lift);
-  const colours = dots.map((rule) => Math.log2(rule.lift));
-  const [low, high] = dots.length ? [colours[0], Math.max(colours.at(-1), colours[0] + 0.1)] : [0, 1];
-  const trace = {
-    type: "scatter",
+async function showScatter(rules) {
+  await (plotlyLoaded ??= unpacked("plotly").then((code) => document.head.append(element("script", { textContent: code }))));
+  const side = (keys) => keys.slice(0, 6).map((key) => literal(labelOf(key))).join("<br>+ ");
+  const dots = {
     mode: "markers",
-    x: dots.map((rule) => 100 * supportOf(rule)),
-    y: dots.map((rule) => 100 * rule.confidence),
+    x: rules.map((rule) => rule.count),
+    y: rules.map((rule) => rule.confidence),
+    text: rules.map((rule) => `If ${side(rule.antecedent)}<br>then ${side(rule.consequent)}<br>Lift ${times(rule.lift)}`),
     hoverinfo: "text",
-    hovertext: dots.map(
-      (rule) =>
-        `${escaped(shortened(labelsOf(rule.antecedent), 60))}<br>→ ${escaped(shortened(labelsOf(rule.consequent), 60))}` +
-        `<br>${counted(rule.count, "order")}, confidence ${percent(rule.confidence)}, lift ${times(rule.lift)}`,
-    ),
-    marker: { size: dots.length > 500 ? 6 : 9, color: colours, colorscale: BLUES, cmin: low, cmax: high, colorbar: liftBar(low, high) },
-    selectedpoints: state.picked && dots.flatMap((rule, place) => (state.picked.holds(rule) ? [place] : [])),
-    selected: { marker: { color: ORANGE, size: 11 } },
-  };
-  const axis = (text) => ({ title: { text }, ticksuffix: "%", gridcolor: "#e9edf2", zeroline: false, automargin: true });
-  const layout = {
-    margin: { l: 56, r: 10, t: 8, b: 46 },
-    xaxis: { ...axis("Support: share of all orders"), type: "log", ...logTicks(trace.x) },
-    yaxis: axis("Confidence"),
-    // On a touch screen, dragging scrolls the page.
-    dragmode: matchMedia("(pointer: coarse)").matches ? false : "select",
-    selections: [],
-  };
-  const pickDots = (event) => {
-    if (!event?.points?.length) return;
-    // Rules with the same numbers lie on one spot.
-    const spots = new Set(event.points.map(({ pointIndex }) => `${dots[pointIndex].count} ${dots[pointIndex].confidence}`));
-    pick("picked in the chart", (rule) => spots.has(`${rule.count} ${rule.confidence}`));
-  };
-  plot("scatter", [trace], layout, { plotly_click: pickDots, plotly_selected: pickDots });
-}
-
-function drawMatrix(rules) {
-  const { segment, article } = state;
-  const around = article === null ? [] : [article, ...companionsOf(article).map((companion) => companion.item)];
-  const shown = rules.length || article !== null ? rules.flatMap(itemsOf) : segment.pairs.flatMap((pair) => pair.slice(0, 2));
-  const isNarrow = byId("matrix").clientWidth < 420;
-  const items = [...new Set([...around, ...shown])].slice(0, isNarrow ? 12 : MATRIX_ITEMS);
-  const place = new Map(items.map((item, index) => [item, index]));
-  const z = items.map(() => items.map(() => null));
-  const hovertext = items.map(() => items.map(() => ""));
-  let reach = 0.1;
-  for (const [one, other, count] of segment.pairs) {
-    if (!place.has(one) || !place.has(other)) continue;
-    const [i, j, lift] = [place.get(one), place.get(other), pairLift(one, other, count)];
-    z[i][j] = z[j][i] = Math.log2(lift);
-    hovertext[i][j] = hovertext[j][i] =
-      `${escaped(shortened(labelsOf([one, other]), 80))}<br>${counted(count, "order")}, lift ${times(lift)}`;
-    // Past a lift of 16 the colour stays, or one rare pair would bleach all the others.
-    reach = Math.min(4, Math.max(reach, Math.abs(z[i][j])));
-  }
-  const trace = {
-    type: "heatmap", z, hovertext, hoverinfo: "text", hoverongaps: false, xgap: 2, ygap: 2,
-    colorscale: DIVERGING, zmin: -reach, zmax: reach, colorbar: liftBar(-reach, reach),
-  };
-  const axis = {
-    tickvals: [...items.keys()],
-    ticktext: items.map((item) => escaped(shortened(labelOf(item), isNarrow ? 12 : 18))),
-    tickfont: { size: 11 }, ticks: "", showgrid: false, zeroline: false, automargin: true,
+    marker: { size: 8, opacity: 0.8, color: rules.map((rule) => Math.log(rule.lift)), colorscale: [[0, "#9cc3e4"], [1, "#08335a"]] },
   };
   const layout = {
-    margin: { l: 10, r: 10, t: 8, b: 10 },
-    xaxis: { ...axis, tickangle: -50 },
-    yaxis: { ...axis, autorange: "reversed" },
+    margin: { t: 10, r: 10, b: 45, l: 55 },
+    dragmode: false,
+    xaxis: { type: "log", title: { text: "Baskets" }, minorloglabels: "complete" },
+    yaxis: { title: { text: "Confidence" }, tickformat: ".0%" },
   };
-  const pickPair = ({ points: [cell] }) => {
-    const pair = [items[cell.y], items[cell.x]];
-    pick(`with ${labelsOf(pair)}`, (rule) => pair.every((item) => itemsOf(rule).includes(item)));
-  };
-  plot("matrix", [trace], layout, { plotly_click: pickPair });
+  const chart = await Plotly.react("scatter", [dots], layout, { displayModeBar: false, responsive: true });
+  chart.removeAllListeners("plotly_click");
+  chart.on("plotly_click", ({ points }) => {
+    choose({ rule: rules[points[0].pointIndex].rule_id });
+    byId("status").focus();
+  });
 }

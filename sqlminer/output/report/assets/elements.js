@@ -5,11 +5,12 @@ const formats = [0, 1, 2].map(
   (digits) => new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
 );
 const number = (value, digits = 0) => (value == null ? "" : formats[digits].format(value));
+const estimate = (value) => number(value, value < 10 && value % 1 ? 1 : 0);
 const times = (lift) => `${number(lift, lift < 1.1 ? 2 : lift < 100 ? 1 : 0)}×`;
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function percent(share) {
-  if (share < 0.0001) return "<0.01%";
+  if (share > 0 && share < 0.0001) return "<0.01%";
   if (share > 0.99 && share < 1) return "99%";
   return `${number(100 * share, share < 0.01 ? 2 : share < 0.1 ? 1 : 0)}%`;
 }
@@ -20,24 +21,22 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
+function fill(id, ...children) {
+  byId(id).replaceChildren(...children.flat(Infinity).filter(Boolean));
+}
+
 function bar(share, kind = "") {
   const filled = element("i");
   filled.style.width = `${100 * share}%`;
   return element("span", { className: `bar ${kind}` }, filled);
 }
 
-const shareCell = (share) => [bar(share), element("span", { className: "share" }, percent(share))];
 const tag = (text) => element("span", { className: "tag" }, text);
 
-/** Fills a card's table, and hides a card without rows. A column is {title, cell, isText}. */
-function fillTable(card, columns, rows) {
-  const kind = (column) => ({ className: column.isText ? "" : "number" });
-  const line = (row) => element("tr", {}, columns.map((column) => element("td", kind(column), column.cell(row))));
-  const headings = columns.map((column) => element("th", { scope: "col", ...kind(column) }, column.title));
-  card.hidden = !rows.length;
-  card.querySelector("table").replaceChildren(
-    element("thead", {}, element("tr", {}, headings)),
-    element("tbody", {}, rows.map(line)),
-  );
-  return headings;
+/** The text of a script element that holds gzip in base64. */
+function unpacked(id) {
+  const packed = atob(byId(id).textContent);
+  const bytes = new Uint8Array(packed.length);
+  for (let place = 0; place < bytes.length; place++) bytes[place] = packed.charCodeAt(place);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
 }

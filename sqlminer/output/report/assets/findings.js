@@ -1,81 +1,85 @@
-// The top of the page: totals, findings, bundles and money.
+// The first view: findings, bundles and missed sales. And the view of what has changed.
 
-const MONEY_ROWS = 8;
-const ITEMS_ON_A_CARD = 6;
+const ARTICLES_ON_A_CARD = 6;
+const MOST_CARDS_IN_PRINT = 200;
+const BASKETS = numberColumn("Baskets", (row) => row.count);
+const BY_CHANCE = numberColumn("By chance", (row) => row.expected, estimate);
+const withMoney = (...columns) => (data.has_money ? columns : []);
 
 function findingCard({ items, finding, count, expected }) {
-  const orders = (name, value, kind) => [
+  const baskets = (name, value, kind) => [
     element("span", {}, name),
     bar(value / count, kind),
-    element("span", { className: "number" }, number(value, value < 10 && value % 1 ? 1 : 0)),
+    element("span", { className: "number" }, estimate(value)),
   ];
   return element(
     "li",
     { className: "card" },
-    element("h3", {}, itemButtons(items.slice(0, ITEMS_ON_A_CARD)), items.length > ITEMS_ON_A_CARD && " + …"),
+    element("h3", {}, articleLinks(items.slice(0, ARTICLES_ON_A_CARD)), items.length > ARTICLES_ON_A_CARD && " + …"),
     element("p", {}, finding),
-    element("div", { className: "rates" }, orders("Orders", count), orders("By chance", expected, "usual")),
+    element("div", { className: "rates" }, baskets("Baskets", count), baskets("By chance", expected, "usual")),
   );
 }
 
-/** The largest gaps, one for each article that is missed, since rules that lead to it share orders. */
+function showFindingCards(id, findings, first) {
+  const columns = [articlesColumn("Articles", (row) => row.items), BASKETS, BY_CHANCE, textColumn("Finding", (row) => row.finding)];
+  const draw = (shown) => element("ul", { className: "cards" }, shown.map(findingCard));
+  showList(id, columns, findings, { first, draw, isEndless: findings.length > MOST_CARDS_IN_PRINT });
+}
+
+/** The largest gaps, one for each article that is missed, since rules that lead to it share baskets. */
 function largestGaps() {
   const gaps = new Map();
-  const hasCharge = (rule) => itemsOf(rule).some((item) => state.segment.items[item].is_charge);
-  const worthIt = (rule) =>
-    rule.is_significant && !rule.is_redundant && rule.consequent.length === 1 && rule.missed_value > 0 && !hasCharge(rule);
-  for (const rule of state.segment.rules.filter(worthIt).sort((a, b) => b.missed_value - a.missed_value)) {
+  const hasCharge = (rule) => itemsOf(rule).some((key) => segment.byKey.get(key)?.is_charge);
+  const counts = (rule) =>
+    rule.is_significant && !rule.is_redundant && rule.consequent.length === 1 && rule.missed_value > 0 &&
+    !hasCharge(rule) && isShown(itemsOf(rule));
+  for (const rule of segment.rules.filter(counts).sort((a, b) => b.missed_value - a.missed_value)) {
     if (!gaps.has(rule.consequent[0])) gaps.set(rule.consequent[0], rule);
   }
-  return [...gaps.values()].slice(0, MONEY_ROWS);
+  return [...gaps.values()];
 }
 
 function showFindings() {
-  const { segment } = state;
-  const total = (name, value) => element("div", {}, element("dt", {}, name), element("dd", {}, number(value)));
-  byId("totals").replaceChildren(
-    total("orders", segment.baskets),
-    total("rules", segment.stored_rules),
-    total("orders per rule, at least", segment.min_count),
+  const { findings, stored } = segment;
+  fill("findings-heading", findings.length ? "Findings" : "No findings", segment.name !== null && ` in ${segment.name}`);
+  Object.assign(byId("advice"), { textContent: segment.advice, hidden: findings.length > 0 });
+  fill("findings-held", findings.length < stored.findings && `This page holds the first ${number(findings.length)} of ${number(stored.findings)}.`);
+  showFindingCards("findings", findings.filter((finding) => isShown(finding.items)), 9);
+  showList(
+    "bundles",
+    [articlesColumn("Articles", (row) => row.items), BASKETS, BY_CHANCE, ...withMoney(numberColumn("Revenue", (row) => row.value))],
+    segment.bundles.filter((bundle) => isShown(bundle.items)),
+    { first: 6 },
   );
-  byId("summary").hidden = false;
-  byId("findings-heading").textContent =
-    (segment.findings.length ? "Findings" : "No findings") + (segment.name === null ? "" : ` in ${segment.name}`);
-  byId("findings").replaceChildren(...segment.findings.map(findingCard));
-  Object.assign(byId("advice"), { textContent: segment.advice, hidden: segment.findings.length > 0 });
+  showList(
+    "missed",
+    [
+      articlesColumn("Baskets with", (rule) => rule.antecedent),
+      articlesColumn("But without", (rule) => rule.consequent),
+      numberColumn("Baskets", (rule) => Math.round(rule.count / rule.confidence) - rule.count),
+      numberColumn("Estimate", (rule) => rule.missed_value),
+    ],
+    largestGaps(),
+    { first: 6 },
+  );
+}
 
-  const orders = { title: "Orders", cell: (row) => number(row.count) };
-  const revenue = { title: "Revenue", cell: (bundle) => number(bundle.value) };
-  fillTable(
-    byId("bundles"),
+function showChanges() {
+  const changes = segment.comparison.filter((change) => isShown(change.items));
+  byId("no-changes").hidden = changes.length > 0;
+  showList(
+    "changes",
     [
-      { title: "Articles", isText: true, cell: (bundle) => itemButtons(bundle.items) },
-      orders,
-      { title: "By chance", cell: (bundle) => number(bundle.expected, bundle.expected < 10 ? 1 : 0) },
-      ...(segment.bundles.some((bundle) => "value" in bundle) ? [revenue] : []),
+      articlesColumn("Articles", (change) => change.items),
+      textColumn("Change", (change) => change.status),
+      numberColumn("Baskets before", (change) => change.count_before),
+      numberColumn("Baskets after", (change) => change.count_after),
+      numberColumn("Times chance before", (change) => change.lift_before, times),
+      numberColumn("Times chance after", (change) => change.lift_after, times),
+      ...withMoney(numberColumn("Revenue gained", (change) => change.value_change)),
     ],
-    segment.bundles,
+    changes,
+    { first: STEP },
   );
-  const gaps = largestGaps();
-  fillTable(
-    byId("money"),
-    [
-      { title: "Orders with", isText: true, cell: (rule) => itemButtons(rule.antecedent) },
-      { title: "But without", isText: true, cell: (rule) => itemButtons(rule.consequent) },
-      { title: "Orders", cell: (rule) => number(rule.count / rule.confidence - rule.count) },
-      { title: "Estimate", cell: (rule) => number(rule.missed_value) },
-    ],
-    gaps,
-  );
-  const isExplorable = segment.rules.length + segment.pairs.length + segment.findings.length > 0;
-  fillTable(
-    byId("best-sellers"),
-    [
-      { title: "Article", isText: true, cell: (item) => (isExplorable ? itemButtons([item.place]) : item.label) },
-      orders,
-      { title: "Share", cell: (item) => shareCell(supportOf(item)) },
-    ],
-    gaps.length ? [] : segment.items.slice(0, MONEY_ROWS).map((item, place) => ({ ...item, place })),
-  );
-  byId("explorer").hidden = !isExplorable;
 }
