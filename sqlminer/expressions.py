@@ -55,6 +55,18 @@ class Expression:
         used = {node.name.lower() for node in self._operands(self.tree)}
         return [name for name in columns if name.lower() in used]
 
+    def ordered_by_date(self) -> set[str]:
+        """The columns, in lower case, that it holds to be before or after a date."""
+        from sqlglot import exp
+
+        return {
+            part.name.lower()
+            for node in self.tree.find_all(exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
+            if any(map(_is_date, node.iter_expressions()))
+            for part in node.iter_expressions()
+            if isinstance(part, exp.Column)
+        }
+
     def sql(self, typed: Mapping[str, str] | None = None) -> str:
         """Parenthesised SQL for a step. `typed` has the SQL to use where it computes with a text column."""
         from sqlglot import exp
@@ -106,11 +118,15 @@ def _parse(engine: Dialect, text: str, option: str, kind: str) -> "exp.Expr | No
     try:
         parsed = sqlglot.parse(text, read=engine.dialect)
     except Exception as error:  # on nonsense it raises more than its own errors
-        reason = (str(error).splitlines() or [""])[0]
+        reason = re.sub(r" for <class .*?>", "", (str(error).splitlines() or [""])[0])
         raise InputError(f"{option} is not a valid {kind}: {text}. Correct it. {reason}") from error
     trees = [tree for tree in parsed if tree and not isinstance(tree, exp.Semicolon)]
     writes = (exp.Insert, exp.Update, exp.Delete, exp.Merge, exp.Command, exp.Into, exp.Placeholder)
     return trees[0] if len(trees) == 1 and parsed[0] and not trees[0].find(*writes) else None
+
+
+def _is_date(node: "exp.Expr") -> bool:
+    return node.is_string and bool(re.match(r"\d{4}-\d\d-\d\d", node.name))
 
 
 def _is_used_as_text(node: "exp.Expr", whole_is_number: bool) -> bool:
@@ -128,7 +144,7 @@ def _is_used_as_text(node: "exp.Expr", whole_is_number: bool) -> bool:
     others = [other for other in parent.iter_expressions() if other is not node]
     if isinstance(parent, exp.Case) and node.arg_key == "this":
         return any(branch.this.is_string for branch in parent.args["ifs"])
-    beside_text = any(other.is_string and not re.match(r"\d{4}-\d\d-\d\d", other.name) for other in others)
+    beside_text = any(other.is_string and not _is_date(other) for other in others)
     if isinstance(parent, exp.EQ | exp.NEQ | exp.In | exp.NullSafeEQ | exp.NullSafeNEQ):
         return beside_text
     if isinstance(parent, exp.Paren | exp.Coalesce | exp.Nullif | exp.Max | exp.Min):

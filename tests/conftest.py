@@ -7,12 +7,25 @@ import duckdb
 import pytest
 from support import SAMPLES
 
+# A run takes Spark half a minute, however small. The other engines always run these.
+EXHAUSTIVE = (
+    "test_several_executor_processes",
+    "test_replay_replaces_only_our_tables[spark",
+    "test_the_plain_forms[spark",
+    "test_nothing_frequent[spark",
+    "test_top_with_a_composite_key_and_a_roll_up[spark",
+    "test_strategies[spark-{'strategy': 'sample'",
+    "test_strategies[spark-{'strategy': 'partition'",
+)
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The quick tier is the first case of each test that is not slow and not one of the engines'."""
     first_cases = {}
     for item in items:
+        if item.name.startswith(EXHAUSTIVE):
+            item.add_marker("exhaustive")
         if not item.get_closest_marker("slow") and item.path.parent.name != "engines":
             first_cases.setdefault(item.function, item)
     for item in first_cases.values():

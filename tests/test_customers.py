@@ -146,12 +146,13 @@ def answers(connection):
     return [*sqlminer.substitutes(connection), *sqlminer.next_purchases(connection)]
 
 
-def test_a_default_card_is_left_out():
+@pytest.mark.parametrize("count", [800, 5000])
+def test_a_default_card_is_left_out(count):
     made = with_cases(0)
-    card = [(999, number % 360, [("tea", "coffee")[number % 2], "i1"]) for number in range(5000)]
+    card = [(999, number % 360, [("tea", "coffee")[number % 2], "i1"]) for number in range(count)]
     connection = shop_of(made + card)
     assert answers(connection) == [pytest.approx(row) for row in answers(shop_of(made))]
-    assert "999 (5,000 baskets)" in sqlminer.substitutes(connection).warnings[-1]
+    assert f"999 ({count:,} baskets)" in sqlminer.substitutes(connection).warnings[-1]
 
 
 @pytest.mark.parametrize(
@@ -169,7 +170,38 @@ def test_times_as_text_or_with_a_zone(moment):
 def test_baskets_without_a_time_are_counted_in_a_note():
     made = with_cases(0)
     found = sqlminer.next_purchases(shop_of(made, "DATE '2025-01-01' + nullif(day, 7)::INTEGER"))
-    assert f"{sum(day == 7 for _, day, _ in made)} of {len(made):,} baskets are left out" in found.notes[-1]
+    assert f"{sum(day == 7 for _, day, _ in made)} of {len(made):,} baskets are left out" in found.notes[-2]
+
+
+def test_a_mistyped_year_does_not_move_the_end_of_the_data():
+    made = with_cases(0)
+    found, expected = (
+        sqlminer.next_purchases(shop_of(each)) for each in ([*made, (1, 13_000, ["i1"])], made)
+    )
+    assert [row["confidence"] for row in found] == [row["confidence"] for row in expected]
+
+
+def test_a_date_that_cannot_be_read_is_not_taken_for_text(tmp_path):
+    (source := tmp_path / "lines.csv").write_text(
+        "order_id,item,customer_id,day\n1,a,1,30.01.2026\n2,a,1,31.02.2026"
+    )
+    sqlminer.mine(connection := duckdb.connect(), source=source)
+    with pytest.raises(sqlminer.InputError, match="Not all values of day"):
+        sqlminer.compare(connection, "day < '2026-02-01'", "day >= '2026-02-01'")
+    with pytest.raises(sqlminer.InputError, match="Not all values of day"):
+        sqlminer.substitutes(connection)
+
+
+def test_groups_change_nothing_and_a_further_filter_narrows_the_runs(shop):
+    def found(narrower=None, **options):
+        sqlminer.mine(shop, catalog="catalog", min_support="5%", **options)
+        return [
+            (row["item"], row["customers"], row["count"])
+            for row in sqlminer.substitutes(shop, where=narrower)
+        ]
+
+    assert found(group="category") == found() != []
+    assert found("price > 0", where="order_id < 103000") == found(where="order_id < 103000") != found()
 
 
 def test_slices_give_the_same(monkeypatch):

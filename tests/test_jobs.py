@@ -89,7 +89,7 @@ def test_any_job_is_run_or_refused_as_bad_input(job):
 @pytest.mark.parametrize(
     ("name", "audit", "rule", "value"),
     [
-        ("sap", {"used": 5, "netted_out": 2, "filtered": 3}, "{Pump} => {Dichtung}", 1854),
+        ("sap", {"used": 5, "netted_out": 2, "filtered": 3, "titles": 1}, "{Pump} => {Dichtung}", 1854),
         ("business_central", {"used": 5, "filtered": 3}, "{Desk} => {Desk lamp}", 3346),
         ("odoo", {"used": 5, "filtered": 6}, "{[T-1] Tent} => {[P-8] Pegs}", 493.5),
         ("shopify", {"used": 5, "basket_filtered": 4}, "{Teapot} => {Green tea}", 86.5),

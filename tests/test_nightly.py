@@ -190,7 +190,7 @@ def test_every_command_takes_a_job(tmp_path):
         ["run"], ["profile"], ["load", source], ["findings"], ["rules"], ["bundles"], ["evaluate"],
         ["rules", "--baskets", 1], ["recommend", "--cart", "a"], ["recommend", "--carts", source],
         ["export", *out], ["report", "--out", tmp_path / "report.html"],
-        ["substitutes", "--customer", "nr % 9"], ["next", "--customer", "nr % 9", "--within", "5d"],
+        ["substitutes", "--customer", "day"], ["next", "--customer", "day", "--within", "5d"],
         ["compare", "--before", "nr < 40", "--after", "nr >= 40"],
     ):  # fmt: skip
         answer = json.loads(cli(name, *more, "--config", job, "--json").stdout)

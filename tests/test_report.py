@@ -260,7 +260,8 @@ def test_print_and_the_download_give_the_whole_list(browser, gift_shop):
 @pytest.mark.parametrize("width", [1280, 390])
 def test_names_and_numbers_are_whole(browser, gift_shop, width):
     is_cut = """cells => cells.filter(cell => !cell.checkVisibility()
-        || cell.scrollWidth > cell.clientWidth + 1 || cell.getBoundingClientRect().right > innerWidth).length"""
+        || cell.scrollWidth > cell.clientWidth + 1
+        || cell.getBoundingClientRect().right > innerWidth).length"""
     with opened(browser, gift_shop[0], "article=i102", viewport={"width": width, "height": 800}) as page:
         for view, card in (("findings", "#bundles"), ("articles", "#partners"), ("rules", "#rules")):
             go_to(page, view)

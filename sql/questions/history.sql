@@ -21,7 +21,7 @@ WITH counted AS MATERIALIZED (
 
 SELECT customer, baskets
 FROM counted
-WHERE baskets >= {{ surely_from }} OR (baskets > {{ most_baskets }} AND baskets > {{ over_median }} * (SELECT MEDIAN(baskets) FROM counted))
+WHERE baskets >= {{ surely_from }} OR (baskets >= {{ suspect_from }} AND baskets > {{ over_median }} * (SELECT MEDIAN(baskets) FROM counted))
 
 -- step: baskets
 -- Reads the baskets. Returns basket_no, customer_no, segment_no, basket, seconds of each customer's latest {{ most_baskets }}.

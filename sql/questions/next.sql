@@ -12,11 +12,20 @@ for the whole span after it, and the visits within that span are `covered`. Seas
 
 -- step: visits
 -- Reads the customers' baskets. Returns visit, customer_no, seconds, period, baskets, is_judged.
+-- The data ends at most a year after the last year with 1% of the baskets. A later time is a slip of the keys.
+WITH years AS MATERIALIZED (
+    SELECT seconds // 31557600 AS year_no, MAX(seconds) AS latest, 100 * COUNT(*) >= SUM(COUNT(*)) OVER () AS is_busy
+    FROM {{ all_baskets }} AS all_baskets
+    WHERE seconds IS NOT NULL
+    GROUP BY 1
+)
+
 SELECT
     MIN(basket_no) AS visit, customer_no, seconds, COUNT(*) AS baskets,
     CAST(DENSE_RANK() OVER (ORDER BY segment_no, (seconds + 3000000000) // {{ period }}) AS INTEGER) AS period,
-    seconds + {{ span }} <= (SELECT MAX(seconds) FROM {{ all_baskets }} AS all_baskets) AS is_judged
+    seconds + {{ span }} <= MAX(ending.latest) AS is_judged
 FROM {{ baskets }} AS baskets
+CROSS JOIN (SELECT MAX(latest) AS latest FROM years WHERE year_no <= (SELECT MAX(year_no) + 1 FROM years WHERE is_busy)) AS ending
 GROUP BY segment_no, customer_no, seconds
 
 -- step: any_judged

@@ -53,5 +53,9 @@ def compare(
         f"{counted(baskets['before'], 'basket')} before and {baskets['after']:,} after have "
         f"{counted(findings, 'finding')} between them."
     )
+    if exact.min_support or exact.min_count or exact.top:
+        lines.notes.insert(
+            0, "The run's threshold holds for each side. Mine without one to compare rarer sets too."
+        )
     shown = [row | {"shown": " + ".join(row["labels"])} for row in page.rows]
     return question.listing(lines, page, shown, _COLUMNS, _NOTHING)

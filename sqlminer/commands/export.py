@@ -70,7 +70,7 @@ def export(
         raise InputError(f"PMML holds rules, not {table}. Leave out --table, or choose another format.")
     if limit and (is_model or table != "rules"):
         raise InputError(
-            "--limit makes a shortlist of rules as a table. Leave out --table, and write no PMML."
+            "--limit makes a shortlist of rules as a table. For other tables and for PMML, leave it out."
         )
     with open_results(db, into) as stored:
         session, warnings = stored.session, stored.warnings

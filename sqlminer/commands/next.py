@@ -3,11 +3,10 @@
 from typing import Annotated, Any
 
 from sqlminer import checks
-from sqlminer.commands.answers import Column, Listing
+from sqlminer.commands.answers import Column, Listing, counted
 from sqlminer.commands.declaration import Db, Into, Items, Limit, Parameter, Segment, command
 from sqlminer.commands.questions import OPTIONS, asking
 from sqlminer.options import DEFAULT_SCHEMA, Span
-from sqlminer.questions.history import read_history
 from sqlminer.questions.next_purchases import find_next_purchases
 from sqlminer.session import Row
 
@@ -40,10 +39,10 @@ def next_purchases(
 ) -> Listing:
     """Store and list what customers buy next, and when they buy again."""
     with asking(db, into, "next_purchases", item, segment, options) as question:
-        session, time = question.stored.session, question.stored.options.reading.time
-        with question.lines(value=None, time=time) as lines:
-            history = read_history(session, lines, needs_times=True)
-            table = find_next_purchases(session, history, Span.of(within).in_days)
+        lines, history = question.history(needs_times=True)
+        days = Span.of(within).in_days
+        table = find_next_purchases(question.stored.session, history, days)
+        lines.notes.append(f"Bought in a later basket, within {counted(days, 'day')}:")
         page = question.answer(table, ("item", "next_item"), limit)
     shown = [row | {"purchase": _in_words(row)} for row in page.rows]
     return question.listing(lines, page, shown, _COLUMNS, _NOTHING)

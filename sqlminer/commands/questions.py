@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlminer.commands.answers import Block, Column, Grid, Listing, how_many_shown
 from sqlminer.options import Options
+from sqlminer.questions.history import History, read_history
 from sqlminer.reading import Lines, Plan, read_again, unchanging
 from sqlminer.results.stored import Page, Stored, open_results
 from sqlminer.session import Row
@@ -27,18 +28,32 @@ class Question:
 
     @contextmanager
     def lines(self, marks: Mapping[str, str] | None = None, **changes: Any) -> Iterator[Lines]:
-        """The run's lines, with these `changes` to its options."""
-        stored = self.stored
+        """The run's lines, with these `changes` to its options. A further --where narrows them."""
+        stored, changes = self.stored, changes | dict(self.given)
+        if "where" in changes and (of_run := stored.options.reading.where):
+            changes["where"] = f"({of_run}\n) AND ({changes['where']}\n)"
         plan = Plan(replace(stored.options.reading, shelf="none"))
         with unchanging(stored.session, plan.options):
             yield read_again(
                 stored.session,
                 plan,
-                changes | dict(self.given),
+                changes,
                 stored.schema,
                 keep_filters=True,
                 marks=marks,
             )
+
+    def history(self, needs_times: bool = False) -> tuple[Lines, History]:
+        """Groups are left out: beside their own articles, they would only swell the baskets."""
+        time = self.stored.options.reading.time
+        with self.lines(value=None, group=None, time=time) as lines:
+            history = read_history(self.stored.session, lines, needs_times)
+        if 2 * history.all_baskets.rows < (mined := self.stored.run["baskets"]) and "where" not in self.given:
+            lines.warnings.append(
+                f"The source has changed: it has {history.all_baskets.rows:,} baskets, and the run had "
+                f"{mined:,}."
+            )
+        return lines, history
 
     def answer(self, table: Table, item_columns: Sequence[str], limit: int | None) -> Page:
         """Stores the table, and lists the chosen rows."""
@@ -62,7 +77,7 @@ class Question:
             grid = Grid(shown, [("segment", "segment", ""), ("rank", "rank", "d"), *columns])
             blocks += [grid, "", f"{how_many_shown(len(shown), page.matching, 'row')}. {stored_in}"]
         else:
-            blocks.append("No row fits this choice." if self.with_items or self.segment else nothing)
+            blocks += ["No row fits this choice." if self.with_items or self.segment else nothing, stored_in]
         answer = Listing(page.rows, blocks, lines.warnings)
         answer.notes = lines.notes
         return answer

@@ -6,7 +6,6 @@ from sqlminer.commands.answers import Column, Listing
 from sqlminer.commands.declaration import Db, Into, Items, Limit, Segment, command
 from sqlminer.commands.questions import OPTIONS, asking
 from sqlminer.options import DEFAULT_SCHEMA
-from sqlminer.questions.history import read_history
 from sqlminer.questions.substitutes import find_substitutes
 
 EXAMPLES = """
@@ -39,9 +38,8 @@ def substitutes(
     The same customers buy both, but in one basket at most half as often as their habits would give.
     """
     with asking(db, into, "substitutes", item, segment, options) as question:
-        session = question.stored.session
-        with question.lines(value=None) as lines:
-            table = find_substitutes(session, read_history(session, lines))
+        lines, history = question.history()
+        table = find_substitutes(question.stored.session, history)
         page = question.answer(table, ("item", "substitute"), limit)
     shown = [row | {"pair": f"{row['label']} or {row['substitute_label']}"} for row in page.rows]
     return question.listing(lines, page, shown, _COLUMNS, _NOTHING)

@@ -24,6 +24,13 @@ class History:
     purchases: Table
     items: Table
     """Those that enough customers buy."""
+    notes: list[str]
+
+    def note_limit(self, searched: Table, most_items: int) -> None:
+        if searched.rows == most_items < self.items.rows:
+            self.notes.append(
+                f"Pairs were sought among the {most_items:,} likeliest of {self.items.rows:,} items."
+            )
 
 
 def read_history(session: Session, lines: Lines, needs_times: bool = False) -> History:
@@ -44,6 +51,7 @@ def read_history(session: Session, lines: Lines, needs_times: bool = False) -> H
         "questions/history:placeholders",
         baskets=all_baskets,
         surely_from=fewest_baskets_of_a_placeholder(all_baskets.rows),
+        suspect_from=min(_MOST_BASKETS + 1, fewest_baskets_of_a_placeholder(all_baskets.rows // 10)),
         over_median=_OVER_MEDIAN,
     )
     if placeholders.rows:
@@ -78,4 +86,4 @@ def read_history(session: Session, lines: Lines, needs_times: bool = False) -> H
         purchases=purchases,
         fewest_customers=FEWEST_CUSTOMERS,
     )
-    return History(coded, all_baskets, baskets, purchases, items)
+    return History(coded, all_baskets, baskets, purchases, items, lines.notes)

@@ -58,6 +58,7 @@ def _candidates(session: Session, history: History, all_events: Table, follows: 
     searched = session.table(
         "questions/next:searched", items=history.items, baskets=history.baskets, limit=_MOST_ITEMS
     )
+    history.note_limit(searched, _MOST_ITEMS)
     events = session.table("questions/history:of_items", table=all_events, items=searched)
     after_first = session.table("questions/next:after_first", events=events, follows=follows)
     shared = {

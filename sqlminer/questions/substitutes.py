@@ -17,6 +17,7 @@ def find_substitutes(session: Session, history: History) -> Table:
     """The rows of the table `substitutes`."""
     habits = session.table("questions/substitutes:habits", purchases=history.purchases, items=history.items)
     searched = session.table("questions/substitutes:searched", habits=habits, limit=_MOST_ITEMS)
+    history.note_limit(searched, _MOST_ITEMS)
     bought = {
         name: session.table("questions/history:of_items", table=table, items=searched)
         for name, table in (("habits", habits), ("purchases", history.purchases))

@@ -65,6 +65,12 @@ class LineOptions:
         )
         found = dict.fromkeys((*_EXPRESSIONS, "quantity"), "")
         for name, expression in self._expressions.items():
+            for column in operands[name]:
+                if formats[column].holds is Holds.TEXT and column.lower() in expression.ordered_by_date():
+                    raise InputError(
+                        f"{flag(name)} would compare {column} as text. {_no_dates(column)} Correct them, or "
+                        "convert the column with TRY_CAST or TRY_STRPTIME."
+                    )
             found[name] = expression.sql({c: formats[c].sql for c in operands[name] if formats[c].sql})
             _check(
                 reading,
@@ -103,12 +109,17 @@ def time_sql(reading: Reading, source: Source, name: str) -> str:
         found = measure_formats(reading, source, [name])[name]
         if found.as_time:
             return f"CAST({found.as_time} AS TIMESTAMP)"
-        problem = f"Not all values of {name} are valid dates in one known form, such as 2026-01-31."
-        problem = found.problem if found.holds is Holds.AMBIGUOUS_DATES else problem
+        problem = found.problem if found.holds is Holds.AMBIGUOUS_DATES else _no_dates(name)
     if is_required:
-        raise InputError(f"--time needs dates or timestamps. {problem} Convert it with --query.")
+        raise InputError(
+            f"--time needs dates or timestamps. {problem} Correct that, or convert it with run --query."
+        )
     reading.notes.append(f"Old purchases count as much as new ones, since {name} cannot be read as dates.")
     return ""
+
+
+def _no_dates(column: str) -> str:
+    return f"Not all values of {column} are valid dates in one known form, such as 2026-01-31."
 
 
 def _plain_cast(reading: Reading, column: str, type_name: str) -> str:

@@ -12,7 +12,7 @@ from sqlminer.names import listing, suggestion
 from sqlminer.options import Options
 from sqlminer.reading import Plan
 from sqlminer.results.advice import why_no_findings
-from sqlminer.results.schema import FORMAT_VERSION, VIEWS, Extras, column_comments, described
+from sqlminer.results.schema import FORMAT_VERSION, TABLES, VIEWS, Extras, column_comments, described
 from sqlminer.session import Row, Session
 from sqlminer.steps.relations import Relation, Table, select_all
 
@@ -67,9 +67,11 @@ class Stored:
     def table(self, name: str, segment: Table | None = None) -> Relation:
         """A result table, or its rows in a segment from `find_segment`."""
         if name not in self.names:
+            origin = (
+                f" It would hold {TABLES[name].comment}." if name in TABLES else suggestion(name, self.names)
+            )
             raise InputError(
-                f"The results have no table {name}.{suggestion(name, self.names)} "
-                f"They have: {listing(sorted(self.names), 20)}."
+                f"The results have no table {name}.{origin} They have: {listing(sorted(self.names), 20)}."
             )
         if name == "rules" and self.run["format_version"] == 1:  # its view lacks the keys
             return self.view_on(self.session, name, stored_rules=self.table("stored_rules", segment))

@@ -75,6 +75,11 @@ WORKLOADS = [
     Workload("generated-10M", "large", "generated-10M", 625),
     Workload("journey-types-x10", "large", "journey-types-x10", 1797),
     Workload("journey-x20", "large", "journey-x20", 1805),
+    Workload("journey-x20/447", "low", "journey-x20", 447),  # over 10,000 frequent items
+    Workload("journey-types/30", "low", "journey-types", 30),
+    Workload("T10I4D100K/10", "low", "T10I4D100K", 10),
+    Workload("journey-types-x10/400", "low", "journey-types-x10", 400),
+    Workload("chess/1800", "low", "chess", 1800),
 ]
 HUGE = Workload("generated-100M", "huge", "generated-100M", 6250)
 

@@ -9,7 +9,7 @@ from support import SAMPLES, data_of_report, random_baskets, store
 import sqlminer
 from sqlminer.mining import bitmaps, pairs
 
-SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
+SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku", "customer": "none"}
 # A language would sort these otherwise, and each of them means something to some dialect.
 AWKWARD = ["Zebra", "apple", "Äpfel", "a'b\\", "${env:HOME}", "x\ny", '{a,"b"}', "NULL", "😀 %s $1 :v"]
 
@@ -175,7 +175,13 @@ def test_commands(database, reference, tmp_path):
 
 def test_substitutes_next_purchases_and_changes(database, reference):
     mine_both(
-        database, reference, **SHOP, label="name", value="quantity * price", min_support="3%", max_length=2
+        database,
+        reference,
+        **SHOP | {"customer": "customer_id"},
+        label="name",
+        value="quantity * price",
+        min_support="3%",
+        max_length=2,
     )
 
     def answers(db):

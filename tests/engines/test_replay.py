@@ -9,7 +9,7 @@ from support import cli, random_baskets, shop_file, store
 import sqlminer
 from sqlminer.mining import levels
 
-SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
+SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku", "customer": "none"}
 AWKWARD = ["a'b\\", "$1 ${x}", "$publish$ $query$", "-- ;\n\n:v", "Ä", "z"]
 
 

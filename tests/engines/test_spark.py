@@ -16,7 +16,7 @@ import sqlminer
 
 client = pytest.importorskip("sqlminer.engines.spark.client")
 pytestmark = pytest.mark.spark
-SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku"}
+SHOP = {"source": "order_lines", "basket": "order_id", "item": "sku", "customer": "none"}
 
 
 def state(spark):
