@@ -50,6 +50,8 @@ def peers(workloads, repeats):
         ]
         for pyfim in others[:2] if workload.all_consequents else ():
             pyfim.stopped = "cannot"
+        for far_behind in others[3:] if workload.kind == "low" else ():
+            far_behind.stopped = "not run"
         race(path, [ours, *others], repeats)
         pyfim, best = (min(group, key=lambda peer: peer.seconds) for group in (others[:2], others))
         ratio = f"{best.seconds / ours.seconds:.2f}x" if best.times else "no peer finished"
