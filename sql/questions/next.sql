@@ -198,7 +198,7 @@ usual AS (
 by_customer AS (
     SELECT
         buyers.pair,
-                inside.baskets IS NOT NULL AS has_followed,
+        inside.baskets IS NOT NULL AS has_followed,
         covered.baskets AS covered,
         covered.rates AS rates_inside,
         COALESCE(bought.baskets, 0) - COALESCE(inside.baskets, 0) AS bought_outside,

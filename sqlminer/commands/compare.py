@@ -53,7 +53,7 @@ def compare(
         f"{counted(baskets['before'], 'basket')} before and {baskets['after']:,} after have "
         f"{counted(findings, 'finding')} between them."
     )
-    if exact.min_support or exact.min_count or exact.top:
+    if not exact.is_automatic:
         lines.notes.insert(
             0, "The run's threshold holds for each side. Mine without one to compare rarer sets too."
         )
