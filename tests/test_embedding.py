@@ -12,6 +12,7 @@ import pytest
 from support import cli, random_baskets, rules_of, shop_file, store
 
 import sqlminer
+from sqlminer.engines.interrupt import Worker
 
 BASKETS = ["abc", "abc", "ab", "c"]
 
@@ -37,7 +38,19 @@ def test_it_joins_an_open_transaction_and_leaves_it_open(ending):
     assert not [name for name in names(connection) if "sqlminer" in name]
 
 
-@pytest.mark.parametrize("mistake", [{"where": "nope > 1"}, {"source": "nope"}, {"max_itemsets": 2}])
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"where": "nope > 1"},
+        {"source": "nope"},
+        {"max_itemsets": 2},
+        {"query": "SELECT 1 AS a b"},
+        {"query": "FROM nope"},
+        {"value": "nope(item)"},
+        {"by": "nope"},
+        {"catalog": "nope"},
+    ],
+)
 def test_a_mistake_does_not_cost_the_caller_their_transaction(mistake):
     connection = duckdb.connect()
     connection.execute("BEGIN")
@@ -45,6 +58,24 @@ def test_a_mistake_does_not_cost_the_caller_their_transaction(mistake):
         sqlminer.mine(store(connection, BASKETS), **mistake)
     connection.execute("COMMIT")
     assert names(connection) == {"main.transactions"}
+
+
+@pytest.mark.parametrize("start", ["SELECT 1", "BEGIN"])
+def test_no_setting_of_the_instance_changes_even_for_an_instant(start, monkeypatch):
+    connection = store(duckdb.connect(), BASKETS)
+    other, seen, run = connection.cursor(), [], Worker.run
+
+    def watched(worker, call):
+        answer = run(worker, call)
+        seen.append(settings(other))
+        return answer
+
+    before = settings(other)
+    connection.execute(start).fetchall()
+    monkeypatch.setattr(Worker, "run", watched)
+    sqlminer.mine(connection, min_count=2)
+    assert seen
+    assert all(each == before for each in seen)
 
 
 @pytest.mark.parametrize("own", ["SELECT 1", "SET memory_limit = '3GB'; SET threads = 3"])

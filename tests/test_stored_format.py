@@ -53,6 +53,14 @@ def test_every_command_opens_frozen_results(version, into, segment, rules, tmp_p
     assert sorted(runs) == [(version,), (FORMAT_VERSION,)]
 
 
+@pytest.mark.parametrize("table", ["rule_items", "cross_sell"])
+def test_a_temporary_namesake_misleads_no_view_of_format_1(table, tmp_path):
+    with duckdb.connect(str(thawed(1, tmp_path))) as connection:
+        connection.execute("CREATE TEMP TABLE stored_rules AS FROM mining.stored_rules LIMIT 1")
+        with pytest.raises(sqlminer.InputError, match="hides the result table"):
+            sqlminer.export(connection, tmp_path / "out.csv", table=table)
+
+
 def test_a_newer_format_is_neither_read_nor_replaced(tmp_path):
     db = thawed(1, tmp_path)
     with duckdb.connect(str(db)) as connection:

@@ -158,6 +158,9 @@ class Engine(ABC):
     def require_one_run(self, schema: str) -> None:  # noqa: B027
         """Where publishing is not atomic, raise BusyError while it is half done."""
 
+    def require_unhidden(self, name: str) -> None:  # noqa: B027
+        """Raise InputError if views would read a temporary table in place of this result table."""
+
     def memory_per_statement(self) -> int:
         """The bytes that a statement's lists and hash tables must fit. No limit where they spill to disk."""
         return sys.maxsize

@@ -73,8 +73,10 @@ class Stored:
             raise InputError(
                 f"The results have no table {name}.{origin} They have: {listing(sorted(self.names), 20)}."
             )
-        if name == "rules" and self.run["format_version"] == 1:  # its view lacks the keys
-            return self.view_on(self.session, name, stored_rules=self.table("stored_rules", segment))
+        if name in VIEWS and self.run["format_version"] == 1:  # its views lack the keys, and this check
+            self.session.engine.require_unhidden("stored_rules")
+            if name == "rules":
+                return self.view_on(self.session, name, stored_rules=self.table("stored_rules", segment))
         return self.in_segment(self.session.engine.table(self.schema, name), segment)
 
     def in_segment(self, table: Relation, segment: Table | None) -> Relation:

@@ -41,6 +41,15 @@ def test_replay(database, tmp_path):
     assert_same(tables(database, "played"), expected)
 
 
+def test_replay_keeps_an_index(tmp_path):
+    connection = store(duckdb.connect(), random_baskets(1, 40))
+    sqlminer.mine(connection, min_count=10)
+    connection.execute("CREATE INDEX by_label ON mining.items (label)")
+    sqlminer.mine(connection, min_count=10, sql_out=tmp_path / "run.sql")
+    connection.execute((tmp_path / "run.sql").read_text())
+    assert connection.sql("SELECT index_name FROM duckdb_indexes()").fetchall() == [("by_label",)]
+
+
 def test_replay_replaces_only_our_tables(database, tmp_path):
     script = tmp_path / "run.sql"
     sqlminer.mine(database.db, **SHOP, into="taken", max_length=1, min_count=50, sql_out=script)

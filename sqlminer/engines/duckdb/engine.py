@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,9 +16,9 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from sqlminer.engines.base import DORMANT, OWNER_MARK, Fetched, InProcessEngine, ResultTable, UserTable
 from sqlminer.engines.duckdb.errors import HIDDEN, explain, explain_opening
-from sqlminer.engines.duckdb.publication import publication
+from sqlminer.engines.duckdb.publication import index_creation, publication
 from sqlminer.engines.duckdb.script import RELATIONS, DuckDBScript
-from sqlminer.engines.duckdb.settings import SessionSettings, limited, setting
+from sqlminer.engines.duckdb.settings import SessionSettings, limited
 from sqlminer.engines.interrupt import Worker
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import literal, quote
@@ -33,7 +33,6 @@ _USUAL_SETTINGS = {
     "default_null_order": "NULLS_LAST",
     "integer_division": "false",
 }
-_SURVIVES_MISTAKES = "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
 # Only one process can write to a file, so this keeps all runs apart.
 _PUBLISHING = threading.RLock()
 
@@ -56,19 +55,14 @@ class DuckDBEngine(InProcessEngine):
         self._worker = Worker(connection.interrupt)
         self._closing = ExitStack()
         self._closing.callback(self._worker.close)
-        try:
+        with _explained():
             self._settings = SessionSettings(connection)
-        except duckdb.Error as error:
-            raise explain(error) from error
         self._closing.callback(self._settings.restore)
         for name, value in _USUAL_SETTINGS.items():
             self._settings.change(name, value)
         self._is_in_callers_transaction = borrowed and self.in_transaction()
         if not borrowed:
             self.execute("SET enable_progress_bar = false")
-        elif self._is_in_callers_transaction:
-            # A mistyped column must not cost the caller their transaction.
-            self._set_invalidation_policy(_SURVIVES_MISTAKES)
 
     @classmethod
     def open(cls, db: str | os.PathLike[str] | None, read_only: bool, create: bool) -> "DuckDBEngine":
@@ -90,13 +84,13 @@ class DuckDBEngine(InProcessEngine):
         return cls(connection, borrowed=False, new_file=path if is_new else None)
 
     def fetch(self, query: Query) -> Fetched:
-        return self._fetch(query.sql, query.values)
+        return self._fetch(self._checked(query), query.values)
 
     def execute(self, sql: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         return self._fetch(sql, values).rows
 
     def materialize(self, name: str, query: Query) -> int:
-        ((rows,),) = self.execute(f"CREATE TEMP TABLE {name} AS\n{query.sql}", query.values)
+        ((rows,),) = self.execute(f"CREATE TEMP TABLE {name} AS\n{self._checked(query)}", query.values)
         return int(rows)
 
     def drop(self, names: Sequence[str]) -> None:
@@ -121,7 +115,7 @@ class DuckDBEngine(InProcessEngine):
         with self.snapshot():
             ((rows,),) = self.execute(
                 f"CREATE SCHEMA IF NOT EXISTS {quote(self._database, schema)};"
-                f"{create} TABLE {self.table(schema, name)} AS {query.sql}"
+                f"{create} TABLE {self.table(schema, name)} AS {self._checked(query)}"
             )
         return int(rows)
 
@@ -132,7 +126,7 @@ class DuckDBEngine(InProcessEngine):
         return self.connection.sql(query.sql)
 
     def columns(self, query: Query) -> dict[str, str]:
-        return {name: type_name for name, type_name, *_ in self.execute(f"DESCRIBE {query.sql}")}
+        return {name: type_name for name, type_name, *_ in self.execute(f"DESCRIBE {self._checked(query)}")}
 
     def user_tables(self) -> list[UserTable]:
         found = self.execute(
@@ -159,7 +153,7 @@ class DuckDBEngine(InProcessEngine):
             return set()
         # The optimizer would leave out a table whose statistics give the answer.
         with self._tuned("enable_optimizer", "false"):
-            ((_, plan),) = self.execute(f"EXPLAIN (FORMAT json) {query.sql}")
+            ((_, plan),) = self.execute(f"EXPLAIN (FORMAT json) {self._checked(query)}")
         scanned = {
             json.loads(found).replace('"', "").lower() for found in re.findall(r'"Table": (".*")', plan)
         }
@@ -174,11 +168,10 @@ class DuckDBEngine(InProcessEngine):
     def table_in_view(self, schema: str, name: str) -> External:
         # Only a name without a schema works whatever the file is attached as, and a temporary table could
         # hide it.
-        message = literal(f"A temporary table or view named {name} {HIDDEN}")
-        hiding = f"{RELATIONS} WHERE database_name = 'temp' AND lower(name) = {literal(name)}"
-        return External(
-            f"(SELECT * FROM {quote(name)} WHERE (SELECT error({message}) FROM {hiding}) IS NULL)"
-        )
+        return External(f"(SELECT * FROM {quote(name)} WHERE ({_error_if_hidden(name)}) IS NULL)")
+
+    def require_unhidden(self, name: str) -> None:
+        self.execute(_error_if_hidden(name))
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -186,8 +179,9 @@ class DuckDBEngine(InProcessEngine):
             yield  # a second BEGIN would abort the caller's transaction
             return
         try:
-            self.execute("BEGIN")
-            self._set_invalidation_policy(_SURVIVES_MISTAKES)
+            # After a mistyped name, more statements are needed to say what could be meant.
+            with self._tuned("default_transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"):
+                self.execute("BEGIN")
             yield
             self.execute("COMMIT")
         except BaseException:
@@ -213,7 +207,7 @@ class DuckDBEngine(InProcessEngine):
             self.execute(";\n".join(publication(self, self._database, schema, ours, tables, obsolete)))
 
     def script(self, schema: str) -> DuckDBScript:
-        return DuckDBScript(self._database, schema)
+        return DuckDBScript(self._database, schema, partial(index_creation, self, self._database, schema))
 
     @contextmanager
     def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
@@ -252,10 +246,6 @@ class DuckDBEngine(InProcessEngine):
             with self._closing, suppress(duckdb.Error, SqlminerError):
                 for name in self._registered:
                     self.connection.unregister(name)
-                if self.in_transaction():
-                    self._set_invalidation_policy(
-                        setting(self.connection, "default_transaction_invalidation_policy")
-                    )
             return
         self._closing.close()
         self.connection.close()
@@ -268,10 +258,16 @@ class DuckDBEngine(InProcessEngine):
             result = self.connection.execute(sql, list(values) or None)
             return Fetched([column[0] for column in result.description or ()], result.fetchall())
 
-        try:
+        with _explained():
             return self._worker.run(call)
-        except duckdb.Error as error:
-            raise explain(error) from error
+
+    def _checked(self, query: Query) -> str:
+        """Its SQL. Running a mistyped query would abort the caller's transaction, and binding it does not."""
+        if self._is_in_callers_transaction and not query.values:
+            with _explained(), self.connection.cursor() as cursor:
+                cursor.extract_statements(query.sql)
+                self.connection.sql(query.sql)
+        return query.sql
 
     def _can_tune(self, name: str) -> bool:
         """If the caller's transaction failed, the setting could not be put back."""
@@ -311,14 +307,6 @@ class DuckDBEngine(InProcessEngine):
     def in_transaction(self) -> bool:
         return self.execute("SELECT txid_current()") == self.execute("SELECT txid_current()")
 
-    def _set_invalidation_policy(self, policy: str) -> None:
-        """For the open transaction. DuckDB also notes it for the whole instance, which a cursor can undo."""
-        name = "current_transaction_invalidation_policy"
-        if self._settings.can_change(name):
-            self.execute(f"SET {name} = {literal(policy)}")
-            with self.connection.cursor() as cursor:
-                cursor.execute(f"RESET {name}")
-
 
 class _ArrowStream:
     """A query's rows, for another DuckDB instance to read without pyarrow."""
@@ -328,6 +316,20 @@ class _ArrowStream:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self._rows().__arrow_c_stream__()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise explain(error) from error
+
+
+def _error_if_hidden(name: str) -> str:
+    message = literal(f"A temporary table or view named {name} {HIDDEN}")
+    hiding = f"database_name = 'temp' AND lower(name) = {literal(name)}"
+    return f"SELECT error({message}) FROM {RELATIONS} WHERE {hiding}"
 
 
 def _require_duckdb_file(path: Path) -> None:

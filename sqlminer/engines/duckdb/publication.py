@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sqlminer.engines.base import DORMANT, OWNER_MARK, InProcessEngine, ResultTable
 from sqlminer.engines.duckdb.script import creation
 from sqlminer.errors import InputError, QueryError
 from sqlminer.names import literal, quote
+from sqlminer.steps.relations import Query
 
 
 def publication(
@@ -21,16 +23,11 @@ def publication(
     written, place = {table.name: table for table in tables}, quote(database, schema)
     if not ours:
         return creation(place, tables)
-    indexes = engine.execute(
-        """SELECT table_name, index_name, is_unique, sql FROM duckdb_indexes()
-           WHERE database_name = $1 AND schema_name = $2 COLLATE nocase""",
-        [database, schema],
-    )
     views = engine.execute(
         "SELECT sql FROM duckdb_views() WHERE NOT internal AND NOT starts_with(coalesce(comment, ''), $1)",
         [OWNER_MARK],
     )
-    needed = {name for name, *_ in indexes} | {
+    needed = {name for name, *_ in _indexes(engine, database, schema)} | {
         word for (sql,) in views for word in re.findall(r"\w+", sql.lower())
     }
     statements = []
@@ -42,20 +39,36 @@ def publication(
             statements += [f"DELETE FROM {target}", f"COMMENT ON TABLE {target} IS {literal(DORMANT)}"]
         elif name in written or name in obsolete:
             statements.append(f"DROP {'VIEW' if is_view else 'TABLE'} {target}")
-    statements += creation(place, list(written.values()))
-    for name, index, is_unique, sql in indexes:
-        if name in written:
-            keys = _index_keys(engine, written[name], index, sql)
-            unique = "UNIQUE " if is_unique else ""
-            statements.append(f"CREATE {unique}INDEX {quote(index)} ON {place}.{quote(name)} ({keys})")
-    return statements
+    replaced = list(written.values())
+    return statements + creation(place, replaced) + index_creation(engine, database, schema, place, replaced)
+
+
+def index_creation(
+    engine: InProcessEngine, database: str, schema: str, place: str, tables: Sequence[ResultTable]
+) -> list[str]:
+    """The statements that give the new tables in `place` the indexes which those in the schema have now."""
+    return [
+        f"CREATE {'UNIQUE ' if is_unique else ''}INDEX {quote(index)} ON {place}.{quote(name)} "
+        f"({_index_keys(engine, table, index, sql)})"
+        for name, index, is_unique, sql in _indexes(engine, database, schema)
+        for table in tables
+        if table.name == name
+    ]
+
+
+def _indexes(engine: InProcessEngine, database: str, schema: str) -> list[tuple[Any, ...]]:
+    return engine.execute(
+        """SELECT table_name, index_name, is_unique, sql FROM duckdb_indexes()
+           WHERE database_name = $1 AND schema_name = $2 COLLATE nocase""",
+        [database, schema],
+    )
 
 
 def _index_keys(engine: InProcessEngine, table: ResultTable, index: str, sql: str) -> str:
     keys = re.split(rf'[. ]"?{table.name}"? ?(?:USING \w+ ?)?\(', sql, maxsplit=1, flags=re.IGNORECASE)[1]
     keys = keys.rpartition(")")[0]
     try:
-        engine.execute(f"DESCRIBE SELECT {keys} FROM (\n{table.query.sql}\n) AS {quote(table.name)}")
+        engine.columns(Query("index", f"SELECT {keys} FROM (\n{table.query.sql}\n) AS {quote(table.name)}"))
     except QueryError as error:
         raise InputError(
             f"The index {index} needs a column of {table.name} that this run does not have. Drop it, or "

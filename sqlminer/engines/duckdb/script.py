@@ -1,6 +1,6 @@
 """DuckDB's DDL, for a run and for the script that replays it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from sqlminer.engines.base import FOREIGN_TABLES, OWNER_MARK, ResultTable, Script
 from sqlminer.engines.constants import with_constants
@@ -27,8 +27,10 @@ def creation(schema: str, tables: Sequence[ResultTable]) -> list[str]:
 
 
 class DuckDBScript(Script):
-    def __init__(self, database: str, schema: str) -> None:
-        self._schema = schema
+    def __init__(
+        self, database: str, schema: str, index_creation: Callable[[str, Sequence[ResultTable]], list[str]]
+    ) -> None:
+        self._schema, self._index_creation = schema, index_creation
         # The script may be played on a copy under another name, so the file is named only where it must be.
         self._quoted = quote(database, schema) if database.lower() == schema.lower() else quote(schema)
 
@@ -57,6 +59,7 @@ class DuckDBScript(Script):
             ),
             *(f"DROP {'VIEW' if n in views else 'TABLE'} IF EXISTS {self._quoted}.{quote(n)}" for n in names),
             *creation(self._quoted, tables),
+            *self._index_creation(self._quoted, tables),
         ]
 
     def end(self, work_tables: Sequence[WorkTable]) -> list[str]:
