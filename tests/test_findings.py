@@ -136,6 +136,23 @@ def test_shuffled_stores_give_nothing():
     assert sum(bool(sqlminer.mine(shop, by="hash(basket) % 12").summary.findings) for shop in shops) <= 1
 
 
+@pytest.mark.parametrize(("copied", "times"), [(4000, 1), (400, 1), (4000, 2)])
+@pytest.mark.parametrize("named", [0, 2000])
+def test_orders_that_were_loaded_again_give_no_false_finding(copied, times, named):
+    baskets = plant(independent_baskets(3, 4000), [["i400", "i401"]], 40, 3)
+    customers = [number % 1500 if number < named and number % 2 else None for number in range(4000)]
+    connection = with_customers(baskets + baskets[:copied] * times, customers + customers[:copied] * times)
+    result = sqlminer.mine(connection, customer="customer_id" if named else "none")
+    assert findings_of(result) == [{"i400", "i401"}]
+    assert f"occur {times + 1} times" in result.summary.warnings[0]
+
+
+def test_bundles_that_sell_often_are_no_copies():
+    bundles = [[f"i{number}" for number in range(first, first + 3)] for first in range(200, 500, 3)]
+    result = mined(independent_baskets(3, 1000, 200) + bundles * 8)
+    assert (set(findings_of(result)), result.summary.warnings) == (set(map(frozenset, bundles)), [])
+
+
 def with_customers(baskets, customers):
     connection = store(duckdb.connect(), baskets, "lines")
     connection.execute(

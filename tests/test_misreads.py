@@ -64,6 +64,7 @@ READ = {
     "NA among marks": ("a,b,c\n1,1,1\n1,1,NA\nNA,0,1\n0,1,1\n1,NA,NA\n", {}, ABC),
     "errors among items": ("a,b,#N/A\nc,#REF!\n", LIST, ["ab", "c"]),
     "an error as a line's item": ("order,item\n1,a\n1,#N/A\n", {}, ["a"]),
+    "full-width digits": ("order,item\n1,a\n\uff11,b\n2,a\n", {}, ["ab", "a"]),
     "no-break spaces": ("order,item\n1,a b\n2,a\u00a0b\n", {}, [["a b"]] * 2),
     "an empty column named like the basket": (
         SHOP.format("", ""),

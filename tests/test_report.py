@@ -330,6 +330,8 @@ def test_segments_labels_and_money(browser, shop, tmp_path):
             assert (rule["segment"], rule["count"]) == (name, int(cells[2]))
             assert rule["value"] == pytest.approx(int(cells[6].replace(",", "")), abs=0.5)
         page.go_back()
+        page.goto("about:blank")
+        page.go_back()
         go_to(page, "findings")
         expect(page.locator("#segment")).to_have_value(stores[-2])
         expect(page.locator("#findings-heading")).to_have_text(f"Findings in {stores[-2]}")

@@ -81,7 +81,10 @@ SELECT id FROM {{ tested }} AS tested WHERE log_p + log_tests < 0
 -- Reads the occurrences of some itemsets, and the buyers. Returns itemset, customers, and of the customer with
 -- the most of those baskets, their number and that customer's share of all baskets.
 -- Half a share is less than one basket, so adding it only carries the top customer's share through the MAX.
-SELECT itemset, COUNT(*) AS customers, MAX(baskets) AS top_baskets, MAX(baskets + share / 2) - MAX(baskets) AS half_top_share
+-- Among the `witnesses`, the copies of an order without a customer count once.
+SELECT
+    itemset, COUNT(*) AS customers, SUM(CASE WHEN share = 0 THEN 1 / {{ copies }} ELSE 1 END) AS witnesses,
+    MAX(baskets) AS top_baskets, MAX(baskets + share / 2) - MAX(baskets) AS half_top_share
 FROM (
     SELECT occurrences.itemset, COUNT(*) AS baskets, MAX(buyers.share) AS share
     FROM {{ occurrences }} AS occurrences
@@ -98,10 +101,10 @@ GROUP BY itemset
 SELECT
     id, segment_no, size, count, baskets, log_tests, expected, log_p, customers,
     CASE
-        WHEN customers IS NULL OR customers < {{ fewest_customers }} THEN 0
-        WHEN customers = count THEN 1
+        WHEN witnesses IS NULL OR witnesses < {{ fewest_customers }} THEN 0
+        WHEN witnesses = count THEN 1
         ELSE LEAST(1, COALESCE(
-            customers / {{ others }}
+            witnesses / {{ others }}
             * ({{ evidence(others, "expected * GREATEST(1 - 2 * half_top_share, 1e-9)") }})
             / NULLIF({{ evidence("count", "expected") }}, 0),
             0
@@ -112,7 +115,7 @@ LEFT JOIN {{ customers }} AS counted ON tested.id = counted.itemset
 
 -- step: without_customers
 -- Reads the tested itemsets. Returns them as above, where each basket is a customer of its own.
-SELECT *, count AS customers, 1 AS weight FROM {{ tested }} AS tested
+SELECT *, count AS customers, 1 / {{ copies }} AS weight FROM {{ tested }} AS tested
 
 -- step: rules
 -- Reads the rules and the tested itemsets. Returns the rules with `expected` and `adjusted_p`.

@@ -103,7 +103,8 @@ SELECT
     CASE WHEN word NOT IN ({{ yes | map("literal") | join(", ") }}) AND amount IS DISTINCT FROM 1 THEN cell END AS mark,
     COALESCE(amount > 0, FALSE) AS is_count
 FROM words
-WHERE word NOT IN ({{ no | map("literal") | join(", ") }}) AND amount IS DISTINCT FROM 0
+-- NOT IN would become a join, which DuckDB runs on all cells before the cheap tests above.
+WHERE LIST_POSITION([{{ no | map("literal") | join(", ") }}], word) IS NULL AND word IS NOT NULL AND amount IS DISTINCT FROM 0
 
 -- step: odd_marks
 -- Reads the marks. Returns the first that is a count, and the first that cannot be read.

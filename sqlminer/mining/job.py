@@ -49,6 +49,8 @@ class Mined:
     buyers: Buyers | None
     partners: Partners
     purchases: Table | None
+    copies: int
+    """How often some of the orders seem to have been loaded."""
 
 
 class Searched(NamedTuple):
@@ -121,6 +123,7 @@ class _Job:
             self._buyers,
             partners,
             purchases(self.search, self.lines, partners, buyers.table) if buyers else None,
+            found.chance.copies,
         )
 
     def search_findings(self) -> Searched:

@@ -161,7 +161,7 @@ class _Detector:
             self.warnings.append(f"Not read as items, since they hold no marks: {listing(others)}.")
             items = tuple(filterfalse(set(others).__contains__, items))
         require_scalar(source, self._require_items(items), "--item")
-        is_blank_no = all(cell.lower() in YES for name in items for cell in source.filled(name))
+        is_blank_no = all(cell.lower() in YES for name in items for cell in set(cells[name]) if cell)
         keeps_blank_rows = source.is_delimited and is_blank_no and not basket
         if keeps_blank_rows:
             self.notes.append("A row of empty cells counts as an empty basket.")
@@ -291,7 +291,8 @@ def _start_with_title(rows: Sequence[Sequence[str]]) -> bool:
 
 def _describe_basket(cells: Sequence[str]) -> bool:
     """Whether a column has neither marks nor counts, like a day or a store."""
-    filled = [cell.strip() for cell in cells if cell.strip()]
+    values = {cell.strip() for cell in set(cells)}
+    filled = values - {""}
     are_numbers = all(re.fullmatch(r"\d+([.,]\d+)?", cell) for cell in filled)
     has_mark = any(are_marks([cell]) for cell in filled)
-    return bool(filled) and not has_mark and (not are_numbers or len(filled) == len(cells) > 3)
+    return bool(filled) and not has_mark and (not are_numbers or (filled == values and len(cells) > 3))

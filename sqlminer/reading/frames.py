@@ -1,6 +1,7 @@
 """Opens what a notebook holds: data frames, sparse ones, and lists of baskets."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -63,15 +64,9 @@ def _lists(reading: Reading, baskets: Iterable[Any]) -> External:
 def _plain(item: Any) -> Any:
     """NumPy's numbers as Python's, 12.0 as 12, and NaN as nothing."""
     item = item.item() if hasattr(item, "item") else item
-    return (
-        item
-        if not isinstance(item, float)
-        else int(item)
-        if item.is_integer()
-        else item
-        if item == item
-        else None
-    )
+    if isinstance(item, float) and item.is_integer():
+        return int(item)
+    return None if isinstance(item, float) and math.isnan(item) else item
 
 
 def _are_lines(rows: list[list[Any]], layout: str | None) -> bool:

@@ -122,6 +122,11 @@ def _warnings(session: Session, options: Options, lines: Lines, mined: Mined) ->
             f"The customer {mined.buyers.placeholder} has over half of the baskets, so it is taken for a "
             "default entry, and its baskets for those of unknown customers."
         )
+    if mined.copies > 1:
+        yield (
+            f"Many orders occur {mined.copies} times with just the same items. The findings allow for that, "
+            "and the counts do not. Check that no orders were loaded again under new ids."
+        )
     if share := options.mining.sample:
         yield (
             f"This is an approximate preview on {100 * float(share):.4g}% of the baskets. All counts are the "

@@ -60,13 +60,9 @@ class RemoteDatabase:
     def local_type(self, own: str) -> str:
         """DuckDB's type for one of this database's. A decimal that declares no digits is a bare DECIMAL."""
         if self.has_loose_types:
-            return (
-                "BIGINT"
-                if "int" in own.lower()
-                else "DOUBLE"
-                if re.match("real|floa|doub", own.lower())
-                else "VARCHAR"
-            )
+            if "int" in own.lower():
+                return "BIGINT"
+            return "DOUBLE" if re.match("real|floa|doub", own.lower()) else "VARCHAR"
         if re.fullmatch(r"numeric|decimal|money", own, re.IGNORECASE):
             return "DECIMAL"
         try:
@@ -78,9 +74,8 @@ class RemoteDatabase:
         if found.is_type(*exp.DataType.TEMPORAL_TYPES) and not found.is_type("date", "time", "timetz"):
             # MySQL writes its timestamps without their zone.
             return "TIMESTAMPTZ" if re.search("with time zone|offset", own) else "TIMESTAMP"
-        name = {"INT": "INTEGER", "UINT": "UINTEGER", "MEDIUMINT": "INTEGER"}.get(
-            found.sql("duckdb"), found.sql("duckdb")
-        )
+        name = found.sql("duckdb")
+        name = {"INT": "INTEGER", "UINT": "UINTEGER", "MEDIUMINT": "INTEGER"}.get(name, name)
         return name if re.fullmatch(r"U?\w*INT(EGER)?|DECIMAL\(.*|DATE|BOOLEAN|UUID", name) else "VARCHAR"
 
     def fetch(self, query: str, path: Path) -> int:
