@@ -123,7 +123,7 @@ WHERE items.code > 0
 -- Reads some baskets. Returns segment_no, items of about one in {{ every }}. Equal baskets are in or out together.
 SELECT segment_no, LIST_SORT(items) AS items
 FROM {{ baskets }} AS baskets
-{% if every > 100 %}
+{% if every > 24 %}
 -- The length is much quicker to test than the sum.
 WHERE CASE WHEN LEN(items) % 8 = 5 THEN LIST_SUM(items) % {{ every // 8 }} = 0 ELSE FALSE END
 {% else %}
