@@ -27,9 +27,20 @@ from servers import postgres_server, spark_session
 RUNS = 3
 
 
-def whole_process(db, min_count):
+def whole_process(db, min_count, *options):
     """The best time of the whole command, and its number of rules."""
-    command = [sys.executable, "-m", "sqlminer", "run", "--db", db, "--min-count", str(min_count), "--json"]
+    command = [
+        sys.executable,
+        "-m",
+        "sqlminer",
+        "run",
+        "--db",
+        db,
+        "--min-count",
+        str(min_count),
+        "--json",
+        *options,
+    ]
     times = []
     for _ in range(RUNS):
         started = time.perf_counter()
@@ -49,9 +60,13 @@ def on_postgres(lines, arguments, folder):
             copy.write(Path(folder, "lines.csv").read_bytes())
         connection.execute("VACUUM ANALYZE")
         seconds, rules = whole_process(f"{server}/postgres", arguments.min_count)
+        streamed, same = whole_process(
+            f"{folder}/streamed.duckdb", arguments.min_count, "--from", f"{server}/postgres"
+        )
     local, expected = whole_process(shutil.copy(arguments.file, folder), arguments.min_count)
-    assert rules == expected
+    assert rules == same == expected
     print(f"{rules:,} rules. PostgreSQL {seconds:.2f} s, DuckDB {local:.2f} s: {seconds / local:.1f}x")
+    print(f"Through --from {streamed:.2f} s: {streamed / local:.1f}x")
 
 
 class Shuffles(logging.Handler):

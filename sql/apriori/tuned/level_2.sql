@@ -2,6 +2,7 @@
 {% from "macros" import code_set, holds %}
 {% from "offers/macros" import basket_weight %}
 {% from "tuning" import in_parallel %}
+{% from "apriori/tuned/order" import by_prefix %}
 
 -- step: reduce
 -- Transaction reduction. Reads the baskets and the frequent items. Returns items: the baskets with
@@ -37,11 +38,11 @@ FROM (
 SELECT prefix, sibling, {{ "CAST(SUM(weight) AS BIGINT) AS weight, " if least_weight else "" }}COUNT(*) AS count
 FROM (
     SELECT prefix, {{ weight }}{{ "sieves.sieve, " if buckets else "" }}UNNEST(items) AS sibling
-    FROM (
+    FROM {% call by_prefix(weight) %}(
         SELECT UNNEST(items) AS prefix, {{ "CAST(" ~ basket_weight("items") ~ " AS DOUBLE) AS " ~ weight if least_weight else "" }}items
         FROM {{ in_parallel(baskets) if slices == 1 else baskets }} AS baskets
         WHERE LEN(items) >= 2{{ " AND LEN(items) <= " ~ longest if longest else "" }}
-    ) AS lines
+    ){% endcall %} AS lines
     {% if buckets %}
     -- A pair is no commoner than its bucket. Each prefix's sieve has a bit set for each of its frequent buckets.
     INNER JOIN (

@@ -18,7 +18,9 @@ class PostgresTranslator(Translator):
             "arraydistinct": "ARRAY(SELECT DISTINCT one FROM UNNEST({0}) AS one WHERE one IS NOT NULL)",
             "arraytostring": "ARRAY_TO_STRING(CAST({0} AS TEXT[]), {1})",  # without a char(n)'s padding
             "bit_count": "BIT_COUNT(CAST({0} AS BIT(64)))",
-            # These three are not DuckDB's. They serve the bitmaps under sql/engines/postgres.
+            # These five are not DuckDB's. They serve the steps under sql/engines/postgres.
+            "sorted_set": "ARRAY_REMOVE(ARRAY_AGG(DISTINCT {0} ORDER BY {0}), NULL)",
+            "members_below": "({0})[1:WIDTH_BUCKET({1} - 1, {0})]",
             "bit_string_count": "BIT_COUNT({0})",
             "first_bits": "SUBSTRING({0} FROM 1 FOR CAST({1} AS INT))",
             "word_in_block": "(CAST(CAST({0} AS BIT(64)) AS BIT({2})) >> CAST(64 * ({1}) AS INT))",
@@ -68,7 +70,9 @@ class PostgresTranslator(Translator):
 
     def on_arrayfilter(self, node: Node) -> str:
         *names, condition = self.parts(node.expression)
-        members = f"UNNEST({self.sql(node.this)}){' WITH ORDINALITY' if names[1:] else ''}"
+        # In a SELECT list, UNNEST does not store its rows first.
+        members = f"UNNEST({self.sql(node.this)})"
+        members = f"{members} WITH ORDINALITY" if names[1:] else f"(SELECT {members})"
         return f"ARRAY(SELECT {names[0]} FROM {members} AS listed ({', '.join(names)}) WHERE {condition})"
 
     def on_list_reduce(self, node: Node) -> str:

@@ -5,7 +5,7 @@
 WITH words AS (
     SELECT pairs.id AS itemset, bits.word, bits.length, BIT_OR(bits.basket_bit) AS bits
     FROM (
-        SELECT prefix, length, place >> 6 AS word, CAST(1 AS UBIGINT) << (place & 63) AS basket_bit, UNNEST(partners) AS last_item
+        SELECT prefix, length, place >> 6 AS word, CAST(1 AS UBIGINT) << (place & 63) AS basket_bit, UNNEST(MEMBERS_BELOW(partners, prefix)) AS last_item
         FROM (
             SELECT
                 prefix, partners,
@@ -15,7 +15,6 @@ WITH words AS (
         ) AS numbered
     ) AS bits
     INNER JOIN {{ pairs }} AS pairs ON bits.prefix = pairs.prefix AND bits.last_item = pairs.last_item
-    WHERE bits.last_item < bits.prefix
     GROUP BY pairs.id, bits.word, bits.length
 )
 
