@@ -3,8 +3,13 @@
 {% from "segments" import segment, segment_no %}
 
 -- step: named
--- Reads the lines. Returns segment_no, basket, customer: the customer as text, or NULL where it is blank.
-SELECT {{ segment_no("lines") }} AS segment_no, basket, {{ customer_id("MIN(CAST(customer AS VARCHAR))") }} AS customer
+-- Reads the lines. Returns segment_no, basket, customer, seconds: the customer as text, or NULL where it is blank,
+-- and the time of the basket's latest line.
+SELECT
+    {{ segment_no("lines") }} AS segment_no,
+    basket,
+    {{ customer_id("MIN(CAST(customer AS VARCHAR))") }} AS customer,
+    CAST({{ "FLOOR(EPOCH(MAX(time)))" if has_times else "NULL" }} AS BIGINT) AS seconds
 FROM {{ lines }} AS lines
 GROUP BY {{ segment("lines", "segment_no") }}basket
 

@@ -1,17 +1,6 @@
 {# What each customer has bought, and when. Under --by, a customer has another number in each segment. #}
 {% from "findings/macros" import is_charge %}
-{% from "macros" import customer_id %}
-{% from "segments" import same_segment_no, segment, segment_no %}
-
--- step: all_baskets
--- Reads the lines. Returns segment_no, basket, customer, seconds: the time of the basket's latest line.
-SELECT
-    {{ segment_no("lines") }} AS segment_no,
-    basket,
-    {{ customer_id("MIN(CAST(customer AS VARCHAR))") }} AS customer,
-    CAST({{ "FLOOR(EPOCH(MAX(time)))" if has_times else "NULL" }} AS BIGINT) AS seconds
-FROM {{ lines }} AS lines
-GROUP BY {{ segment("lines", "segment_no") }}basket
+{% from "segments" import same_segment_no %}
 
 -- step: placeholders
 -- Reads the baskets. Returns the customers with too many to be one person, such as a till's default card.

@@ -60,9 +60,8 @@ def _accepted(function: Function) -> dict[str, Parameter]:
 
 def _required(function: Function) -> list[str]:
     declared = inspect.signature(function).parameters
-    names = [
-        name for name in parameters_of(function) if name in declared and name != "db"
-    ]  # a job may name it
+    # A job file may name the database.
+    names = [name for name in parameters_of(function) if name in declared and name != "db"]
     return [name for name in names if declared[name].default is inspect.Parameter.empty]
 
 

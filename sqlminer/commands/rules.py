@@ -61,10 +61,8 @@ def rules(
     Significant ones come first, and the consequents take turns. A rule must hold every `item`.
     """
     with open_results(db, into) as stored:
-        tested, choice = (
-            tested_tables(stored),
-            RuleChoice(item, stored.find_segment(segment), where, all, sort, limit),
-        )
+        tested = tested_tables(stored)
+        choice = RuleChoice(item, stored.find_segment(segment), where, all, sort, limit)
         found, matching = list_rules(stored, tested.rule_measures, choice)
     footer = how_many_shown(len(found), matching, "rule")
     if hidden := stored.run["rules"] - matching:

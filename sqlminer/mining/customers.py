@@ -22,7 +22,7 @@ def fewest_baskets_of_a_placeholder(all_baskets: int) -> int:
 
 
 def find_buyers(session: Session, coded: CodedLines) -> Buyers:
-    named = session.table("mining/customers:named", lines=coded.relation)
+    named = session.table("mining/customers:named", lines=coded.relation, has_times=False)
     least = fewest_baskets_of_a_placeholder(named.rows)
     placeholders = session.table("mining/customers:placeholder", named=named, least=least)
     table = session.table("mining/customers:buyers", named=named, placeholders=placeholders)

@@ -44,9 +44,7 @@ def read_history(session: Session, lines: Lines, needs_times: bool = False) -> H
         )
     coded = encode(session, lines)
     session = session.with_context(most_baskets=_MOST_BASKETS)
-    all_baskets = session.table(
-        "questions/history:all_baskets", lines=coded.relation, has_times=lines.has_times
-    )
+    all_baskets = session.table("mining/customers:named", lines=coded.relation, has_times=lines.has_times)
     placeholders = session.table(
         "questions/history:placeholders",
         baskets=all_baskets,

@@ -50,10 +50,8 @@ def join_catalog(
     columns = list(dict.fromkeys([*added, *filter(None, named)]))
     require_scalar(catalog, [*key, *columns], "--catalog")
     form = _key_form(source.columns[lines.item[0]], catalog.columns[key[0]]) if len(key) == 1 else "same"
-    session, stored = (
-        session.with_context(form=form),
-        store(reading, catalog, [*key, *columns], keys={*key, *columns} - set(added)).relation,
-    )
+    session = session.with_context(form=form)
+    stored = store(reading, catalog, [*key, *columns], keys={*key, *columns} - set(added)).relation
     rows = session.subquery(
         "reading/articles:catalog", catalog=stored, item=catalog.kinds(key), properties=columns
     )

@@ -108,9 +108,8 @@ def named_column(option: str | None) -> list[str]:
 def shelf_column(catalog: Preview, options: ReadingOptions) -> str | None:
     """The first --group, else the catalog's column that is named like the finest group."""
     columns = [name for name in catalog.columns if catalog.kind(name) not in (*NESTED, "boolean")]
-    return next(
-        iter([*options.group, *(name for shelf in SHELVES for name in matching(shelf, columns))]), None
-    )
+    candidates = [*options.group, *(name for shelf in SHELVES for name in matching(shelf, columns))]
+    return candidates[0] if candidates else None
 
 
 def property_options(options: ReadingOptions) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from sqlminer.engines.remote.database import RemoteDatabase
 from sqlminer.reading.columns import find
-from sqlminer.reading.source import kind_of
+from sqlminer.reading.source import NUMBERS, kind_of
 
 _EQUALITIES = (exp.EQ, exp.NEQ, exp.In, exp.NullSafeEQ, exp.NullSafeNEQ)
 _COMPARISONS = (*_EQUALITIES, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
@@ -52,14 +52,10 @@ def _made_exact(database: RemoteDatabase, node: exp.Expr, types: Mapping[str, st
         days = [one.this if isinstance(one, exp.Cast) else one for one in constants]
         fits = all(day.is_string and re.fullmatch(r"\d{4}-\d\d-\d\d", day.name) for day in days)
         for one, day in zip(constants, days, strict=True):
-            one.replace(
-                exp.Literal.string(day.name.replace("-", ""))
-            )  # the one form that every server reads alike
+            # The one form that every server reads alike.
+            one.replace(exp.Literal.string(day.name.replace("-", "")))
     else:
-        fits = all(one.is_int or (one.is_number and kind != "float") for one in constants) and kind in (
-            "integer",
-            "decimal",
-            "float",
-        )
+        are_exact = all(one.is_int or (one.is_number and kind != "float") for one in constants)
+        fits = kind in NUMBERS and are_exact
     column.replace(exp.Var(this=sql))
     return fits

@@ -15,8 +15,11 @@ from sqlminer.session import Session
 from sqlminer.steps.relations import Relation
 
 
-class OtherDatabase(Protocol):
-    """The one behind --from."""
+class Tables(Protocol):
+    """Where a table or query is looked up: in the engine, or behind --from."""
+
+    most_to_try: int
+    """Among more tables than this, none is opened just to see whether it holds order lines."""
 
     def user_tables(self) -> list[UserTable]: ...
 
@@ -32,7 +35,7 @@ class Reading:
     """As they were given. What detection adds is in the plan."""
     into: str
     cleanup: ExitStack
-    remote: "OtherDatabase | None" = None
+    tables: Tables
     is_catalog: bool = False
     inherited: Collection[str] = ()
     """The options that come from a stored run, and not from the user."""

@@ -46,9 +46,8 @@ def detect_items(source: Preview, options: ReadingOptions, name: str, reserved: 
     """The plan for the layout of this name."""
     notes = [] if options.layout else [f"Recognised the {name} layout."]
     detector = _Detector(source, replace(options, layout=name), reserved, notes)
-    layout: Layout = {"list": detector.lists, "onehot": detector.onehot, "attributes": detector.attributes}[
-        name
-    ]()
+    methods = {"list": detector.lists, "onehot": detector.onehot, "attributes": detector.attributes}
+    layout: Layout = methods[name]()
     options = replace(
         options, layout=name, basket=layout.basket if source.has_header and layout.basket else options.basket
     )
@@ -234,13 +233,10 @@ class _Detector:
             raise InputError(
                 f"It is not clear which column lists the items. Give --item with one of: {listing(named)}."
             )
-        items = (
-            self._with_overflow(named)
-            if named
-            else free[1:]
-            if _start_with_count(self.source.rows(free))
-            else free
-        )
+        if named:
+            items = self._with_overflow(named)
+        else:
+            items = free[1:] if _start_with_count(self.source.rows(free)) else free
         if others := list(filterfalse(set(items).__contains__, free)):
             self.notes.append(f"Not read as items: {listing(others)}.")
         return items

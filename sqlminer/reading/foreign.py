@@ -33,5 +33,6 @@ def refuse_foreign(name: str, suffixes: Sequence[str], lines: Sequence[str]) -> 
     found = [(kind, advice) for kind, pattern, advice in _FORMATS if re.match(pattern, text, re.IGNORECASE)]
     if ".basket" in suffixes and re.search(r"=[\d.]+\s*(,|$)", text, re.MULTILINE):
         found.append(("Orange's basket", "Remove the quantities, as in tea=2"))
-    for kind, advice in found:
+    if found:
+        kind, advice = found[0]
         raise InputError(f"{name} is in {kind} format, which sqlminer does not read. {advice}.")

@@ -13,7 +13,7 @@ from sqlminer.reading.detect import given_layout
 from sqlminer.reading.files import is_file, open_files
 from sqlminer.reading.frames import open_frame
 from sqlminer.reading.source import Source
-from sqlminer.reading.tables import open_default, open_query, open_table
+from sqlminer.reading.tables import EngineTables, open_default, open_table
 from sqlminer.session import Session
 from sqlminer.steps.relations import Relation
 
@@ -22,7 +22,13 @@ from sqlminer.steps.relations import Relation
 def opened(session: Session, options: ReadingOptions, into: str) -> Iterator[tuple[Reading, Source]]:
     """The source as it is. Copies of its files last until this closes."""
     with ExitStack() as cleanup:
-        reading = Reading(session.with_context(segmented=bool(options.by)), options, into, cleanup)
+        reading = Reading(
+            session.with_context(segmented=bool(options.by)),
+            options,
+            into,
+            cleanup,
+            EngineTables(session.engine),
+        )
         if given_layout(options) not in (None, "transaction"):
             reading.require_files(f"The {given_layout(options)} layout")
         if options.from_:
@@ -30,10 +36,10 @@ def opened(session: Session, options: ReadingOptions, into: str) -> Iterator[tup
 
             remote = Remote(reading, options.from_)
             reading = replace(
-                reading, remote=remote, options=replace(options, from_=remote.database.address.shown)
+                reading, tables=remote, options=replace(options, from_=remote.database.address.shown)
             )
         if options.query:
-            yield reading, open_query(reading, options.query)
+            yield reading, reading.tables.open_query(reading, options.query)
         elif options.source is None:
             yield reading, open_default(reading)
         else:
@@ -44,9 +50,12 @@ def open_catalog(reading: Reading) -> Source | None:
     given = reading.options
     if given.catalog is None:
         return None
-    # Of the source's options, only the encoding holds for it. The columns help to find its header.
+    # Of the source's options, only the place and the encoding hold for it. The columns help to find its
+    # header.
     columns = (*given.item, *(name for _, name in property_options(given)))
-    options = ReadingOptions(encoding=given.encoding, layout="transaction", header="yes", item=columns)
+    options = ReadingOptions(
+        from_=given.from_, encoding=given.encoding, layout="transaction", header="yes", item=columns
+    )
     return _open(
         replace(reading, options=options, is_catalog=True, left_out=Counter()), given.catalog, "--catalog"
     )

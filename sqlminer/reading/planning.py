@@ -44,8 +44,7 @@ def make_plan(reading: Reading, source: Source, others: OtherColumns) -> tuple[S
         basket, item = plan.layout.basket, plan.layout.items
         keys = [*basket, *item, *plan.customer]
         kept = [*keys, *plan.time(options), *others.required, *others.optional]
-        if source.narrowed:
-            source = source.narrowed(basket, plan.time(options))
+        source = source.narrowed(basket, plan.time(options))
         source = store(reading, source, kept, [*keys, *others.properties], set(others.raw).difference(keys))
         if not options.layout and len(item) == 1 and source.kind(item[0]) == "text":
             source = with_first_rows(reading, source, [*basket, *item])

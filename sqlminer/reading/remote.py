@@ -22,6 +22,10 @@ _WINDOW_MARGIN = timedelta(days=2)
 
 
 class Remote:
+    """The tables behind --from."""
+
+    most_to_try = 50  # each takes a request
+
     def __init__(self, reading: Reading, given: str) -> None:
         reading.require_files("--from")
         self._reading, self.database = reading, RemoteDatabase(given)
@@ -40,7 +44,7 @@ class Remote:
             "remote:columns", schema="".join(schema), name=name, whole_name=database.text(whole_name)
         )
         types = {column: database.local_type(own or "") for column, own in self.rows(columns)}
-        return _Stream(self, reading, ".".join(table.name), whole_name, types).source()
+        return self._source(reading, ".".join(table.name), whole_name, types)
 
     def open_query(self, reading: Reading, text: str) -> Source:
         database, select = self.database, query(self.database, text)
@@ -52,7 +56,21 @@ class Remote:
         types = {
             name: "VARCHAR" if kind_of(kind) in ("list", "other") else kind for name, kind in types.items()
         }
-        return _Stream(self, reading, "the query", select, types).source()
+        return self._source(reading, "the query", select, types)
+
+    def _source(self, reading: Reading, name: str, sql: str, types: Mapping[str, str]) -> Source:
+        untyped = ("DECIMAL", "VARCHAR") if self.database.has_loose_types else ("DECIMAL",)
+        return _RemoteSource(
+            name,
+            {column: "VARCHAR" if kind == "DECIMAL" else kind for column, kind in types.items()},
+            relation=External(sql),
+            is_remote=True,
+            untyped=[column for column, kind in types.items() if kind in untyped],
+            suggests_decimal_point=True,
+            remote=self,
+            reading=reading,
+            types=types,
+        )
 
     def fetch(self, select: str) -> tuple[Relation, int]:
         path = self._reading.scratch_file("rows.parquet")
@@ -64,71 +82,55 @@ class Remote:
         return self._reading.session.fetch(select_all(self.fetch(select)[0])).rows
 
 
-@dataclass(frozen=True)
-class _Stream:
-    """A source that is still in the other database. It travels as text, which every driver can carry."""
+@dataclass(frozen=True, kw_only=True)
+class _RemoteSource(Source):
+    """Its rows travel as text, which every driver can carry. `relation` is in that database's dialect."""
 
     remote: Remote
     reading: Reading
-    name: str
-    sql: str
     types: Mapping[str, str]
+    """As that database declares them. A decimal of unknown digits is text in `columns`."""
     where: Sequence[str] = ()
     lines_before_window: int = 0
 
-    def source(self) -> Source:
-        types = {name: "VARCHAR" if kind == "DECIMAL" else kind for name, kind in self.types.items()}
-        untyped = [
-            name
-            for name, kind in self.types.items()
-            if kind == "DECIMAL" or (kind == "VARCHAR" and self.remote.database.has_loose_types)
-        ]
-        return Source(
-            self.name,
-            types,
-            relation=External(""),
-            untyped=untyped,
-            suggests_decimal_point=True,
-            fetch=self._fetch,
-            narrowed=self._narrowed,
-        )
-
-    def _fetch(self, columns: Sequence[str], limit: int | None) -> Source:
-        database, session, source = self.remote.database, self.reading.session, self.source()
+    def fetched(self, columns: Sequence[str], limit: int | None = None) -> Source:
+        database, session = self.remote.database, self.reading.session
         texts = [f"{self._as_text(database.name(name))} AS c{place}" for place, name in enumerate(columns)]
-        select = database.select(texts, f"{self.sql} AS lines_", " AND ".join(self.where), limit)
+        select = database.select(texts, f"{self.relation} AS lines_", " AND ".join(self.where), limit)
         arrived, rows = self.remote.fetch(select)
         if self.lines_before_window and limit is None:
             self.reading.left_out["outside_window"] += max(self.lines_before_window - rows, 0)
         # A column stays text if a value does not fit, as a date of zeros or a word among SQLite's integers.
-        typed = [(name, source.columns[name]) for name in columns]
+        typed = [(name, self.columns[name]) for name in columns]
         fits = session.row("reading/sources:fitting_types", source=arrived, columns=typed)["fits"]
         types = {name: kind if fit else "VARCHAR" for (name, kind), fit in zip(typed, fits, strict=True)}
         relation = session.subquery("reading/sources:typed", source=arrived, columns=list(types.items()))
-        untyped = [*source.untyped, *(name for name in columns if types[name] != source.columns[name])]
-        return replace(source, columns=types, relation=relation, untyped=untyped, fetch=None, narrowed=None)
+        untyped = [*self.untyped, *(name for name in columns if types[name] != self.columns[name])]
+        return Source(
+            self.name, types, self.first_rows, relation=relation, untyped=untyped, suggests_decimal_point=True
+        )
 
-    def _narrowed(self, basket: Sequence[str], time: Sequence[str]) -> Source:
+    def narrowed(self, basket: Sequence[str], time: Sequence[str]) -> Source:
         options, database = self.reading.options, self.remote.database
         if options.basket_where:  # it looks at the lines that --where drops too
-            return self.source()
+            return self
         where, is_whole = list[str](), True
         if options.where:
             condition = Expression(self.reading.session.engine, options.where, "--where").tree
             where, is_whole = pushed_down(database, condition, self.types)
         has_window = options.window and is_whole and time and kind_of(self.types[time[0]]) == "date"
         if not where and not has_window:
-            return self.source()
+            return self
         passes = " AND ".join(where) or "1 = 1"
         figures = ["COUNT(*)", f"COUNT(CASE WHEN {passes} THEN 1 END)"]
         if has_window:
             is_real = f"{database.name(time[0])} < {database.text('21990101')}"
             figures.append(f"MAX(CASE WHEN {passes} AND {is_real} THEN {database.name(time[0])} END)")
         named = [f"{self._as_text(figure)} AS c{place}" for place, figure in enumerate(figures)]
-        ((total, passing, *newest),) = self.remote.rows(database.select(named, f"{self.sql} AS lines_"))
+        ((total, passing, *newest),) = self.remote.rows(database.select(named, f"{self.relation} AS lines_"))
         self.reading.left_out["filtered"] += int(total) - int(passing)
         if not options.window or not any(newest) or newest[0] < "1901":
-            return replace(self, where=where).source()
+            return replace(self, where=where)
         start = max(
             window_start(datetime.fromisoformat(newest[0][:10]), Span.of(options.window)),
             datetime(1900, 1, 1),
@@ -138,10 +140,10 @@ class _Stream:
         )
         is_later = f"{database.name('later', time[0])} > {database.text(f'{start - _WINDOW_MARGIN:%Y%m%d}')}"
         recent = (
-            f"EXISTS (SELECT 1 FROM {self.sql} AS {database.name('later')} WHERE {same_basket} AND "
+            f"EXISTS (SELECT 1 FROM {self.relation} AS {database.name('later')} WHERE {same_basket} AND "
             f"{is_later})"
         )
-        return replace(self, where=[*where, recent], lines_before_window=int(passing)).source()
+        return replace(self, where=[*where, recent], lines_before_window=int(passing))
 
     def _as_text(self, value: str) -> str:
         return self.remote.database.sql("remote:as_text", column=value)

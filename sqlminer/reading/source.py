@@ -1,7 +1,7 @@
 """What is known of an opened source."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -79,12 +79,18 @@ class Source(Preview):
     is_frame: bool = False
     is_packed: bool = False
     """`relation` has each row as one list, `cells`, in place of the columns."""
-    fetch: Callable[[Sequence[str], int | None], "Source"] | None = None
-    """For a source in another database: brings these columns over, of so many rows or of all."""
-    narrowed: Callable[[Sequence[str], Sequence[str]], "Source"] | None = None
-    """For such a source, given its basket and time: the same, less lines that the filters would drop."""
+    is_remote: bool = False
+    """It is still in the database behind --from. Only `fetched` has a `relation` to read."""
     untyped: Collection[str] = ()
     """The columns that are text only because the file has no types."""
     suggests_decimal_point: bool = False
     text_files: Sequence[TextFile] = ()
     """The files that `relation` reads."""
+
+    def fetched(self, columns: Sequence[str], limit: int | None = None) -> "Source":
+        """The source in this engine, with at least these columns and so many rows."""
+        return self
+
+    def narrowed(self, basket: Sequence[str], time: Sequence[str]) -> "Source":
+        """The source, perhaps less some lines that the filters would drop."""
+        return self

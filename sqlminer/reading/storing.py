@@ -25,7 +25,7 @@ def with_first_rows(reading: Reading, source: Source, columns: Collection[str]) 
     if source.first_rows.keys() >= set(columns):
         return source
     session, limit = reading.session, min(_FIRST_ROWS, max(_FIRST_CELLS // len(columns), 20))
-    relation = source.fetch(list(columns), limit).relation if source.fetch else source.relation
+    relation = source.fetched(list(columns), limit).relation
     query = session.query("reading/sources:first_rows", source=relation, columns=list(columns), rows=limit)
     try:
         rows = session.fetch(query).rows
@@ -51,10 +51,7 @@ def store(
     if source.is_stored and not rows:
         return source
     columns, cells = list(dict.fromkeys(columns)), rows.cells if rows else ()
-    if source.fetch:
-        source = replace(
-            source.fetch(list(dict.fromkeys([*columns, *cells])), None), first_rows=source.first_rows
-        )
+    source = source.fetched(list(dict.fromkeys([*columns, *cells])))
     kept = {name: source.columns[name] for name in columns}
     texts = {name for name in kept if source.is_file and kept[name] == "VARCHAR" and name not in raw}
     places, in_cells = {name: place for place, name in enumerate(source.columns, 1)}, set(cells)

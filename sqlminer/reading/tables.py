@@ -1,8 +1,9 @@
 """Finds a source among tables and views, or takes a query."""
 
+import sys
 from dataclasses import replace
 
-from sqlminer.engines.base import UserTable
+from sqlminer.engines.base import Engine, UserTable
 from sqlminer.errors import InputError, SqlminerError
 from sqlminer.expressions import query
 from sqlminer.names import listing, quote, suggestion
@@ -11,24 +12,33 @@ from sqlminer.reading.context import Reading
 from sqlminer.reading.source import Source
 from sqlminer.steps.relations import External, select_all
 
-_MOST_TO_TRY = 50
 
+class EngineTables:
+    """The tables of the engine that mines."""
 
-def open_query(reading: Reading, text: str) -> Source:
-    if reading.remote:
-        return reading.remote.open_query(reading, text)
-    return reading.source("the query", External(query(reading.session.engine, text)))
+    most_to_try = sys.maxsize
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def user_tables(self) -> list[UserTable]:
+        return self._engine.user_tables()
+
+    def open_table(self, reading: Reading, table: UserTable) -> Source:
+        return reading.source(".".join(table.name), External(quote(*table.name)), is_stored=table.is_stable)
+
+    def open_query(self, reading: Reading, text: str) -> Source:
+        return reading.source("the query", External(query(self._engine, text)))
 
 
 def open_table(reading: Reading, name: str, option: str) -> Source:
-    engine = reading.session.engine
-    tables = (reading.remote or engine).user_tables()
+    engine, tables = reading.session.engine, reading.tables.user_tables()
     # Carts or a catalog may be in --db, although the order lines are not.
-    if reading.remote and not _named(tables, name) and _named(engine.user_tables(), name):
-        return open_table(replace(reading, remote=None), name, option)
+    if reading.options.from_ and not _named(tables, name) and _named(engine.user_tables(), name):
+        return open_table(replace(reading, tables=EngineTables(engine)), name, option)
     found = _named(tables, name) or _named(tables, name.replace('"', ""))
     if len(found) == 1:
-        return _opened(reading, found[0])
+        return reading.tables.open_table(reading, found[0])
     if found:
         raise InputError(f"Several tables are named {name}. Give {option} with one of: {_listing(found)}.")
     *qualifiers, last = name.replace('"', "").split(".")
@@ -39,7 +49,7 @@ def open_table(reading: Reading, name: str, option: str) -> Source:
             raise _reads_results(option, f"{reading.into}.{last}")
         # The engine lists the tables of the default schema without it.
         if found := _named([table for table in tables if len(table.name) == 1], last):
-            return _opened(reading, found[0]._replace(name=(*qualifiers, *found[0].name)))
+            return reading.tables.open_table(reading, found[0]._replace(name=(*qualifiers, *found[0].name)))
     names = [".".join(parts) for parts, _ in tables]
     raise InputError(
         f"There is no table or file {name} for {option}.{suggestion(name, names)} "
@@ -49,18 +59,18 @@ def open_table(reading: Reading, name: str, option: str) -> Source:
 
 def open_default(reading: Reading) -> Source:
     """`transactions`, else the only table that has a basket and an item, else the only table."""
-    tables = (reading.remote or reading.session.engine).user_tables()
+    tables = reading.tables.user_tables()
     if not tables:
         raise InputError(
             "The database has no tables of order lines. Give a file with --source, or store one with load."
         )
     found = _named(tables, "transactions") or tables
     if len(found) == 1:
-        return _opened(reading, found[0])
+        return reading.tables.open_table(reading, found[0])
     fitting = []
-    for table in found if len(found) <= _MOST_TO_TRY or not reading.remote else ():
+    for table in found if len(found) <= reading.tables.most_to_try else ():
         try:
-            source = _opened(reading, table)
+            source = reading.tables.open_table(reading, table)
         except SqlminerError:
             continue  # a broken view is no reason to give up on the others
         if all(key_candidates(source.columns, reading.options)):
@@ -86,12 +96,6 @@ def _named(tables: list[UserTable], name: str) -> list[UserTable]:
     return [table for table in tables if ".".join(table.name).lower().endswith(f".{name.lower()}")]
 
 
-def _opened(reading: Reading, table: UserTable) -> Source:
-    if reading.remote:
-        return reading.remote.open_table(reading, table)
-    return reading.source(".".join(table.name), External(quote(*table.name)), is_stored=table.is_stable)
-
-
 def _listing(tables: list[UserTable]) -> str:
     return listing(".".join(parts) for parts, _ in tables)
 
@@ -99,7 +103,7 @@ def _listing(tables: list[UserTable]) -> str:
 def refuse_results(reading: Reading, *sources: Source | None) -> None:
     """A view or query on the result tables would change with each run."""
     for source in sources:
-        if source and not (source.is_stored or source.is_file or source.is_frame or source.fetch):
+        if source and not (source.is_stored or source.is_file or source.is_frame or source.is_remote):
             read = reading.session.engine.result_tables_read(select_all(source.relation), reading.into)
             if read:
                 raise _reads_results(

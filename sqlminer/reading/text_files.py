@@ -112,15 +112,7 @@ def _packed(reading: Reading, files: Sequence[TextFile]) -> tuple[External, int]
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
     with path.open("w", encoding="utf-8", newline="") as copy:
         for file in files:
-            own = column_names(file.header)
-            places = (
-                None
-                if file.header == header
-                else [own.index(find(name, own) or name) for name in column_names(header) if find(name, own)]
-            )
-            for row in _rows(reading, file):
-                if places:
-                    row = [row[place] if place < len(row) else "" for place in places] + row[len(own) :]
+            for row in _rows_in_order_of(header, reading, file):
                 text, width = _BETWEEN_CELLS.join(row).replace('"', '""'), max(width, len(row))
                 if (
                     width > _MOST_COLUMNS
@@ -136,6 +128,18 @@ def _packed(reading: Reading, files: Sequence[TextFile]) -> tuple[External, int]
         "reading/sources:packed", path=glob.escape(str(path)), longest=_LONGEST_ROW
     )
     return External(rows.sql, is_private=True), max(width, len(header))
+
+
+def _rows_in_order_of(header: Sequence[str], reading: Reading, file: TextFile) -> Iterator[list[str]]:
+    """One of several files may have the same columns in another order."""
+    if file.header == header:
+        return _rows(reading, file)
+    own = column_names(file.header)
+    places = [own.index(found) for name in column_names(header) if (found := find(name, own))]
+    return (
+        [row[place] if place < len(row) else "" for place in places] + row[len(own) :]
+        for row in _rows(reading, file)
+    )
 
 
 def _rows(reading: Reading, file: TextFile) -> Iterator[list[str]]:

@@ -5,6 +5,10 @@ from sqlminer.options import MiningOptions, Options, flag
 from sqlminer.reading.columns import named_column
 
 FEW_BASKETS = 500
+TOO_FEW_BASKETS = "So few baskets can show only a very strong pattern."
+ONLY_CHANCE = (
+    "Nothing stands out: no items sell together more than chance and the sizes of the baskets explain."
+)
 
 
 def why_no_rules(options: MiningOptions, baskets: int, min_count: int, has_pairs: bool) -> str:
@@ -33,13 +37,11 @@ def why_no_findings(all_options: Options, baskets: int) -> str:
         return "The source is empty."
     if options.max_length == 1:
         return "A finding needs two items. Raise --max-length."
-    cause = (
-        "Nothing stands out: no items sell together more than chance and the sizes of the baskets explain."
-    )
+    cause = ONLY_CHANCE
     if customer := named_column(all_options.reading.customer):
         cause += f" Each {customer[0]} counts once, and five are needed; --customer none counts every basket."
     if baskets < FEW_BASKETS:
-        return f"{cause} So few baskets can show only a very strong pattern."
+        return f"{cause} {TOO_FEW_BASKETS}"
     given = ("min_support", "min_count", "top", "min_confidence", "min_lift", "antecedent", "consequent")
     if binding := [flag(name) for name in given if getattr(options, name)]:
         return f"{cause} Without {listing(binding)}, more sets would be tested."

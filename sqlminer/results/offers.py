@@ -108,6 +108,5 @@ def _walk_rules(session: Session, recommender: Recommender, carts: Table) -> tup
         )
         above = reached[-1] if reached else None
         reached.append(session.table("offers/rules:walk", carts=carts, branches=branches, reached=above))
-    return session.subquery("offers/rules:as_evidence", offers=offers, antecedents=antecedents), union(
-        reached
-    )
+    evidence = session.subquery("offers/rules:as_evidence", offers=offers, antecedents=antecedents)
+    return evidence, union(reached)

@@ -166,8 +166,7 @@ class DuckDBEngine(InProcessEngine):
         return External(quote(self._database, schema, name))
 
     def table_in_view(self, schema: str, name: str) -> External:
-        # Only a name without a schema works whatever the file is attached as, and a temporary table could
-        # hide it.
+        # Only a name without a schema works under any alias of the file. A temporary table could hide it.
         return External(f"(SELECT * FROM {quote(name)} WHERE ({_error_if_hidden(name)}) IS NULL)")
 
     def require_unhidden(self, name: str) -> None:
@@ -289,9 +288,8 @@ class DuckDBEngine(InProcessEngine):
         ((threads, memory),) = self.execute(
             "SELECT current_setting('threads'), try(parse_formatted_bytes(current_setting('memory_limit')))"
         )
-        return _Limits(
-            threads, memory or sys.maxsize
-        )  # no limit at all reads back in a unit that does not parse
+        # No limit at all reads back in a unit that does not parse.
+        return _Limits(threads, memory or sys.maxsize)
 
     @cached_property
     def _database(self) -> str:

@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 
 from sqlminer.output.report.data import LINKS_EACH, Contents
 from sqlminer.output.report.origin import origin_of, source_name
-from sqlminer.results.advice import FEW_BASKETS
+from sqlminer.results.advice import FEW_BASKETS, ONLY_CHANCE, TOO_FEW_BASKETS
 from sqlminer.results.stored import Stored
 from sqlminer.session import Row
 
@@ -55,9 +55,7 @@ def render_page(stored: Stored, contents: Contents, title: str) -> str:
 
 def _advice(segment: Row) -> str:
     """What stands in place of findings. The reader has no command line, so it names no option."""
-    cause = "No articles sell together more than chance and the sizes of the baskets explain."
-    if segment["baskets"] < FEW_BASKETS:
-        cause += " So few baskets can show only a very strong pattern."
+    cause = f"{ONLY_CHANCE} {TOO_FEW_BASKETS}" if segment["baskets"] < FEW_BASKETS else ONLY_CHANCE
     doubt = " The rules on this page may be chance." if segment["rules"] else ""
     return f"{cause}{doubt} A longer period, or groups of articles, may show more."
 
