@@ -60,6 +60,7 @@ def test_nothing_frequent_gives_no_bundle():
     assert bundles_of(["a", "b", "c"], min_count=2) == []
 
 
+@pytest.mark.slow
 def test_the_command_filters_sorts_and_limits(tmp_path):
     db = shop_file(tmp_path / "shop.duckdb", planted({"ab": 0.3, "cd": 0.02, "m": 0.7}))
     sqlminer.mine(db, min_count=5)

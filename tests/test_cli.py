@@ -30,6 +30,7 @@ def test_json_is_one_valid_document(shop):
     assert "Infinity" in {rule["conviction"] for rule in listed}
 
 
+@pytest.mark.slow
 def test_listing_filters_sorts_and_counts_the_rest(shop):
     sqlminer.mine(shop, label="name")
     listed = sqlminer.rules(
@@ -111,6 +112,7 @@ def test_a_typo_is_named_and_leaves_the_earlier_results(shop, options, message):
     assert sqlminer.rules(shop)
 
 
+@pytest.mark.slow
 def test_a_shortlist_of_one_segment_is_listed_and_exported(shop, tmp_path):
     result = sqlminer.mine(shop, by="store", label="name", exclude="delivery", min_support="2%")
     assert any("Did you mean Delivery" in warning for warning in result.summary.warnings)

@@ -147,6 +147,7 @@ def answers(connection):
 
 
 @pytest.mark.parametrize("count", [800, 5000])
+@pytest.mark.slow
 def test_a_default_card_is_left_out(count):
     made = with_cases(0)
     card = [(999, number % 360, [("tea", "coffee")[number % 2], "i1"]) for number in range(count)]
@@ -162,6 +163,7 @@ def test_a_default_card_is_left_out(count):
         "to_timestamp(1735689600 + day * 86400)",
     ],
 )
+@pytest.mark.slow
 def test_times_as_text_or_with_a_zone(moment):
     made = with_cases(0)
     assert answers(shop_of(made, moment)) == [pytest.approx(row) for row in answers(shop_of(made))]
@@ -173,6 +175,7 @@ def test_baskets_without_a_time_are_counted_in_a_note():
     assert f"{sum(day == 7 for _, day, _ in made)} of {len(made):,} baskets are left out" in found.notes[-2]
 
 
+@pytest.mark.slow
 def test_a_mistyped_year_does_not_move_the_end_of_the_data():
     made = with_cases(0)
     found, expected = (
@@ -192,6 +195,7 @@ def test_a_date_that_cannot_be_read_is_not_taken_for_text(tmp_path):
         sqlminer.substitutes(connection)
 
 
+@pytest.mark.slow
 def test_groups_change_nothing_and_a_further_filter_narrows_the_runs(shop):
     def found(narrower=None, **options):
         sqlminer.mine(shop, catalog="catalog", min_support="5%", **options)
@@ -204,6 +208,7 @@ def test_groups_change_nothing_and_a_further_filter_narrows_the_runs(shop):
     assert found("price > 0", where="order_id < 103000") == found(where="order_id < 103000") != found()
 
 
+@pytest.mark.slow
 def test_slices_give_the_same(monkeypatch):
     connection = shop_of(with_cases(1))
     whole = answers(connection)

@@ -99,6 +99,7 @@ def test_segments_are_matched_and_missing_ones_are_untested():
     assert found.statuses == {"held": 2, "rose": 0, "fell": 0, "gone": 0, "untested": 2}
 
 
+@pytest.mark.slow
 def test_other_data_needs_only_the_keys(shop):
     sqlminer.mine(shop, label="name", quantity="quantity", value="price", min_count=50)
     assert sqlminer.evaluate(shop, query="SELECT order_id, sku FROM order_lines").statuses["held"] > 50
@@ -111,6 +112,7 @@ def test_evaluate_from_the_command_line(shop):
     assert "Held out: the baskets after 2026-04" in cli("evaluate", "--db", shop).stdout
 
 
+@pytest.mark.slow
 def test_the_baskets_behind_a_rule(shop):
     result = sqlminer.mine(shop, quantity="quantity", value="quantity * price", top=20)
     rules = result.rules.join(result.table("rule_measures"), "rule_id").select("rule_id, count, value")

@@ -269,6 +269,7 @@ def test_across_keeps_the_findings_that_cross_groups(shop, options):
     assert 0 < len(crossing) < len(every)
 
 
+@pytest.mark.slow
 def test_a_key_stays_with_its_finding():
     baskets = plant(independent_baskets(9, 3000), [["i100", "i101"]], 40, 9)
     before = mined(baskets).findings.select("items, finding_key").fetchall()

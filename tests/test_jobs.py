@@ -23,6 +23,7 @@ def job(tmp_path):
     return write
 
 
+@pytest.mark.slow
 def test_paths_are_relative_to_the_job_and_the_command_line_wins(job):
     path = job('\ufeffdb = "shop.duckdb"\nsource = "lin*.csv"\nmin-count = 1\nmin_confidence = 0.9\n')
     assert sqlminer.mine(config=path).summary.rules == 1

@@ -100,6 +100,7 @@ def test_odd_items_in_written_lists(tmp_path, seed, write):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_frames_in_each_layout(seed):
     baskets = random_baskets(seed, 40, items=["a'", 'b"', "c d", "$1", "é"])
     names = sorted({item for basket in baskets for item in basket})

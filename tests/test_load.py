@@ -36,6 +36,7 @@ def test_keys_stay_text_and_other_columns_get_types(tmp_path):
     assert sqlminer.mine(db).summary.baskets == 2
 
 
+@pytest.mark.slow
 def test_a_table_is_replaced_only_when_asked_and_only_by_a_whole_file(tmp_path):
     db, broken = tmp_path / "shop.duckdb", tmp_path / "broken.csv"
     broken.write_text("order,item\n1,a\n2,b,c\n")

@@ -43,6 +43,7 @@ def test_a_collapsed_source_is_refused_unless_forced(db, damage, figures):
     assert sqlminer.mine(db, min_count=10, force=True).summary.rules < len(before[1])
 
 
+@pytest.mark.slow
 def test_half_the_baskets_or_another_job_is_no_collapse(db):
     db.execute("CREATE TABLE few AS FROM transactions WHERE basket_id < 8")
     for options in ({"source": "few"}, {"where": "basket_id < 8"}):
@@ -65,6 +66,7 @@ def test_an_empty_source_never_replaces_results(db, options):
     assert sqlminer.mine(db, into="new", **options).baskets == 0
 
 
+@pytest.mark.slow
 def test_a_file_that_was_cut_short_exits_with_2(tmp_path):
     lines = ["order,item", *(f"{order},{item}" for order in range(40) for item in "ab")]
     run = ["run", "--db", tmp_path / "shop.duckdb", "--source", tmp_path / "lines.csv"]

@@ -170,6 +170,7 @@ def test_given_thresholds_bind_and_turn_the_fallback_off(given, expected):
     )
 
 
+@pytest.mark.slow
 def test_the_run_says_how_many_items_have_offers(tmp_path):
     db = shop_file(tmp_path / "shop.duckdb", ["ab", "ab", "c", "d"])
     assert "for 2 of 4 items (50%)" in cli("run", "--db", db, "--min-count", 2).stdout

@@ -195,6 +195,7 @@ def test_bad_options_are_refused_and_nothing_is_lost(options):
     assert connection.execute(counts).fetchall() == [(2, 2)]
 
 
+@pytest.mark.slow
 def test_any_expression_works_or_is_refused_as_bad_input():
     rng, connection = random.Random(0), store(duckdb.connect(), ["ab"])
     parts = [

@@ -40,6 +40,7 @@ def test_under_a_confidence_a_cart_gets_what_trying_every_rule_gives(seed):
     assert [(o["item"], o["rule_id"]) for o in alone] == [o[2:4] for o in offers if o[0] == offers[0][0]][:2]
 
 
+@pytest.mark.slow
 def test_an_item_is_offered_once_and_an_unknown_one_is_a_warning(tmp_path):
     db = shop_file(tmp_path / "shop.duckdb", ["ax", "bx", "abx"])
     sqlminer.mine(db, min_count=1, min_confidence=1)

@@ -69,6 +69,7 @@ def test_a_newer_format_is_neither_read_nor_replaced(tmp_path):
         assert "format 99" in cli(name, "--db", db, code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_new_file_opens_in_duckdb_1_4(tmp_path):
     folder = os.environ.get("SQLMINER_TEST_OLD_DUCKDB")
     if not folder:

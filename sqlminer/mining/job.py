@@ -73,9 +73,10 @@ class _Found(NamedTuple):
     """All that the offers may draw on."""
 
 
-def mine_lines(session: Session, lines: Lines, options: Options) -> Mined:
+def mine_lines(session: Session, lines: Lines, options: Options, for_offers: bool = False) -> Mined:
+    """`for_offers` spares the test of each set's customers, and so gives findings that must not be shown."""
     session.report(Progress("gathering baskets"))
-    return _Job(session, lines, options, encode(session, lines, options.mining.sample)).run()
+    return _Job(session, lines, options, encode(session, lines, options.mining.sample)).run(for_offers)
 
 
 def search_findings(session: Session, lines: Lines, options: Options, coded: CodedLines) -> Searched:
@@ -93,12 +94,12 @@ class _Job:
         )
         self._constraints: dict[Totals, list[Constraint]] = {}
 
-    def run(self) -> Mined:
+    def run(self, for_offers: bool) -> Mined:
         session, options = self.session, self.options
         found = self._search(weighs=not options.has_thresholds)
         itemsets, searched = self._within_constraints_and_limits(found)
         session.report(Progress("testing against chance"))
-        significance = self._test(found)
+        significance = self._test(found, reads_baskets=not for_offers)
         given = self._given_thresholds(found.totals)
         findings = significance.findings(given)
         session.report(Progress("choosing offers"))
@@ -237,10 +238,10 @@ class _Job:
         items, pairs = lattice.levels[:2]
         return model_chance(self.search, self._baskets_in_turn(), totals, items, pairs)
 
-    def _test(self, found: _Found) -> Significance:
+    def _test(self, found: _Found, reads_baskets: bool = True) -> Significance:
         significance = Significance(self.session, found.totals, found.chance, found.lattice)
         buyers, has_money = self._buyers, bool(self.lines.plan.options.value)
-        if buyers or has_money:
+        if reads_baskets and (buyers or has_money):
             significance.read_baskets(self.coded, buyers.table if buyers else None, has_money)
         return significance
 

@@ -42,8 +42,13 @@ class HitRates:
 
 
 def learn(session: Session, lines: Lines, options: Options) -> Learned:
-    """Mine these lines as the run mined its own, and publish nothing."""
-    mined = mine_lines(session, lines, options)
+    """Make offers from these lines as the run did from its own, and publish nothing."""
+    mining = replace(options.mining, strategy=None, parts=None)
+    if not mining.filters_rules and not mining.top:  # then the offers come from pairs alone
+        mining = replace(mining, max_length=min(mining.max_length or 2, 2))
+    session = session.with_context(has_money=False)
+    lines = replace(lines, plan=replace(lines.plan, options=replace(lines.plan.options, value=None)))
+    mined = mine_lines(session, lines, replace(options, mining=mining), for_offers=True)
     queries = stored_tables(session, lines, mined)
     articles, partners, rules, items = (
         session.materialize(queries[name])
