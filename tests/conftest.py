@@ -13,6 +13,7 @@ EXHAUSTIVE = (
     "test_replay_replaces_only_our_tables[spark",
     "test_the_plain_forms[spark",
     "test_nothing_frequent[spark",
+    "test_orders_that_were_loaded_again[spark",
     "test_top_with_a_composite_key_and_a_roll_up[spark",
     "test_strategies[spark-{'strategy': 'sample'",
     "test_strategies[spark-{'strategy': 'partition'",

@@ -49,6 +49,7 @@ def test_it_joins_an_open_transaction_and_leaves_it_open(ending):
         {"value": "nope(item)"},
         {"by": "nope"},
         {"catalog": "nope"},
+        {"into": "pg_catalog"},
     ],
 )
 def test_a_mistake_does_not_cost_the_caller_their_transaction(mistake):
@@ -58,6 +59,25 @@ def test_a_mistake_does_not_cost_the_caller_their_transaction(mistake):
         sqlminer.mine(store(connection, BASKETS), **mistake)
     connection.execute("COMMIT")
     assert names(connection) == {"main.transactions"}
+
+
+@pytest.mark.parametrize("table", ["a_view", "referenced", "information_schema.lines"])
+def test_a_table_that_cannot_be_written_does_not_cost_it_either(table):
+    connection = duckdb.connect()
+    connection.execute(
+        """CREATE VIEW a_view AS SELECT 1; CREATE TABLE referenced (id INT PRIMARY KEY);
+           CREATE TABLE referring (id INT REFERENCES referenced); BEGIN; INSERT INTO referenced VALUES (7)"""
+    )
+    with pytest.raises(sqlminer.InputError, match="--table"):
+        sqlminer.load([["a", "b"], ["c"]], connection, table=table, replace=True)
+    connection.execute("COMMIT")
+    assert connection.sql("FROM referenced").fetchall() == [(7,)]
+
+
+@pytest.mark.parametrize("columns", [{}, {"name": ["x"] * 5}])
+def test_a_stream_is_read_once(columns):
+    lines = pyarrow.table({"order_id": [1, 1, 2, 2, 3], "sku": list("ababa")} | columns)
+    assert rules_of(sqlminer.mine(lines.to_reader())) == rules_of(sqlminer.mine(lines)) != {}
 
 
 @pytest.mark.parametrize("start", ["SELECT 1", "BEGIN"])

@@ -136,7 +136,7 @@ def test_shuffled_stores_give_nothing():
     assert sum(bool(sqlminer.mine(shop, by="hash(basket) % 12").summary.findings) for shop in shops) <= 1
 
 
-@pytest.mark.parametrize(("copied", "times"), [(4000, 1), (400, 1), (4000, 2)])
+@pytest.mark.parametrize(("copied", "times"), [(4000, 1), (400, 1), (4000, 5)])
 @pytest.mark.parametrize("named", [0, 2000])
 def test_orders_that_were_loaded_again_give_no_false_finding(copied, times, named):
     baskets = plant(independent_baskets(3, 4000), [["i400", "i401"]], 40, 3)
@@ -144,7 +144,17 @@ def test_orders_that_were_loaded_again_give_no_false_finding(copied, times, name
     connection = with_customers(baskets + baskets[:copied] * times, customers + customers[:copied] * times)
     result = sqlminer.mine(connection, customer="customer_id" if named else "none")
     assert findings_of(result) == [{"i400", "i401"}]
-    assert f"occur {times + 1} times" in result.summary.warnings[0]
+    assert "loaded again" in result.summary.warnings[0]
+
+
+def test_copies_cost_no_findings_in_another_store_or_of_known_customers():
+    pairs = [[f"i{number}", f"i{number + 1}"] for number in range(100, 140, 2)]
+    clean, copied = plant(independent_baskets(1, 3000), pairs, 12, 1), independent_baskets(2, 300) * 4
+    expected = set(findings_of(mined(clean, by="basket_id < 0")))
+    assert len(expected) > 15
+    assert len(set(findings_of(mined(clean + copied, by="basket_id < 3000"))) & expected) > 15
+    customers = [*range(3000), *[*range(3000, 3300)] * 4]
+    assert len(set(findings_of(sqlminer.mine(with_customers(clean + copied, customers)))) & expected) > 15
 
 
 def test_bundles_that_sell_often_are_no_copies():

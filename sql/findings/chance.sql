@@ -119,36 +119,6 @@ FROM by_class AS items
 INNER JOIN (SELECT * FROM by_class WHERE code = 0) AS whole ON items.segment_no = whole.segment_no
 WHERE items.code > 0
 
--- step: sample
--- Reads some baskets. Returns segment_no, items of about one in {{ every }}. Equal baskets are in or out together.
-SELECT segment_no, LIST_SORT(items) AS items
-FROM {{ baskets }} AS baskets
-{% if every > 24 %}
--- The length is much quicker to test than the sum.
-WHERE CASE WHEN LEN(items) % 8 = 5 THEN LIST_SUM(items) % {{ every // 8 }} = 0 ELSE FALSE END
-{% else %}
-WHERE LIST_SUM(items) % {{ every }} = 0
-{% endif %}
-
--- step: copies
--- Reads that sample. Returns copies, orders: how many of the different orders occur once, twice and so on. Orders that
--- could well be equal by coincidence are left out.
-SELECT copies, COUNT(*) AS orders
-FROM (
-    SELECT MAX(lines.copies) AS copies
-    FROM (
-        SELECT order_no, segment_no, copies, UNNEST(items) AS code
-        FROM (
-            SELECT ROW_NUMBER() OVER () AS order_no, segment_no, items, COUNT(*) AS copies FROM {{ sample }} AS sampled GROUP BY segment_no, items
-        ) AS different
-    ) AS lines
-    INNER JOIN {{ counts }} AS counts ON lines.code = counts.code
-    INNER JOIN {{ segments }} AS segments ON lines.segment_no = segments.segment_no
-    GROUP BY lines.order_no
-    HAVING LN(MAX(segments.baskets)) + SUM(LN(counts.count / segments.baskets)) < LN({{ coincidence }})
-) AS unlikely
-GROUP BY copies
-
 -- step: tests
 -- Reads the item counts. Returns segment_no, baskets, size, log_tests: the log of the factor by which the p of
 -- a set of that size is adjusted. Half of the risk goes to the pairs, a quarter to the triples, and so on. It is

@@ -2,6 +2,18 @@
 {% from "findings/macros" import adjusted_p, evidence, is_significant, with_log_p %}
 {% from "segments" import same_segment_no %}
 
+{#
+What a tested set's basket is worth as evidence where some orders are copies. A common set's count varies by `inflation`
+times as much. A rare set may be a few orders that were all copied, which is as unlikely as copies are.
+#}
+{% macro basket_worth() -%}
+{% if copied %}
+CASE WHEN log_p > -1 OR segment_no IN ({{ clear_segments | join(", ") or "-1" }}) THEN 1 ELSE LEAST(
+    1 / {{ inflation }}{% for times, share in copied %}, (1 + LN({{ share }}) * count / log_p) / {{ times }}{% endfor %}
+) END
+{%- else %}1{% endif %}
+{%- endmacro %}
+
 -- step: itemsets
 -- Reads the itemsets, their links and what chance gives. Returns each set of two or more items, tested on the
 -- splits that take off one item. A kit is tested too, under the id of its head.
@@ -78,12 +90,11 @@ LEFT JOIN (
 SELECT id FROM {{ tested }} AS tested WHERE log_p + log_tests < 0
 
 -- step: customers
--- Reads the occurrences of some itemsets, and the buyers. Returns itemset, customers, and of the customer with
--- the most of those baskets, their number and that customer's share of all baskets.
+-- Reads the occurrences of some itemsets, and the buyers. Returns itemset, customers, how many of those have no name,
+-- and of the customer with the most of those baskets, their number and that customer's share of all baskets.
 -- Half a share is less than one basket, so adding it only carries the top customer's share through the MAX.
--- Among the `witnesses`, the copies of an order without a customer count once.
 SELECT
-    itemset, COUNT(*) AS customers, SUM(CASE WHEN share = 0 THEN 1 / {{ copies }} ELSE 1 END) AS witnesses,
+    itemset, COUNT(*) AS customers, COUNT(CASE WHEN share = 0 THEN 1 END) AS unnamed,
     MAX(baskets) AS top_baskets, MAX(baskets + share / 2) - MAX(baskets) AS half_top_share
 FROM (
     SELECT occurrences.itemset, COUNT(*) AS baskets, MAX(buyers.share) AS share
@@ -98,13 +109,14 @@ GROUP BY itemset
 -- evidence that is left when a customer's repeats count once. The top customer's repeats are taken out first,
 -- with that customer's share of the expected count, so that one habit cannot lend its lift to a few others.
 {% set others = "(count - top_baskets + 1)" %}
+{% set witnesses = "(customers - unnamed + unnamed * " ~ basket_worth() ~ ")" if copied else "customers" %}
 SELECT
     id, segment_no, size, count, baskets, log_tests, expected, log_p, customers,
     CASE
-        WHEN witnesses IS NULL OR witnesses < {{ fewest_customers }} THEN 0
-        WHEN witnesses = count THEN 1
+        WHEN customers IS NULL OR customers < {{ fewest_customers }} THEN 0
+        WHEN customers = count THEN {{ witnesses }} / count
         ELSE LEAST(1, COALESCE(
-            witnesses / {{ others }}
+            {{ witnesses }} / {{ others }}
             * ({{ evidence(others, "expected * GREATEST(1 - 2 * half_top_share, 1e-9)") }})
             / NULLIF({{ evidence("count", "expected") }}, 0),
             0
@@ -115,7 +127,7 @@ LEFT JOIN {{ customers }} AS counted ON tested.id = counted.itemset
 
 -- step: without_customers
 -- Reads the tested itemsets. Returns them as above, where each basket is a customer of its own.
-SELECT *, count AS customers, 1 / {{ copies }} AS weight FROM {{ tested }} AS tested
+SELECT *, count AS customers, {{ basket_worth() }} AS weight FROM {{ tested }} AS tested
 
 -- step: rules
 -- Reads the rules and the tested itemsets. Returns the rules with `expected` and `adjusted_p`.

@@ -33,7 +33,7 @@ A file's cell: trimmed, with plain spaces, in Unicode's composed form, and NULL 
 digits gets plain ones. Most cells need only the first test.
 #}
 {% macro clean(cell) -%}
-CASE WHEN {{ cell }} >= '!' AND {{ cell }}[-1] >= '!' AND STRLEN({{ cell }}) = LENGTH({{ cell }}) THEN {{ cell }} WHEN REGEXP_FULL_MATCH({{ cell }}, '[０-９．]+') THEN TRANSLATE({{ cell }}, '０１２３４５６７８９．', '0123456789.') ELSE NULLIF(NFC_NORMALIZE(TRIM(REPLACE(REPLACE({{ cell }}, CHR(160), ' '), CHR(8239), ' '), ' ' || CHR(0) || CHR(9) || CHR(10) || CHR(13) || CHR(8203) || CHR(12288) || CHR(65279))), '') END
+CASE WHEN {{ cell }} >= '!' AND {{ cell }}[-1] >= '!' AND STRLEN({{ cell }}) = LENGTH({{ cell }}) THEN {{ cell }} WHEN REGEXP_FULL_MATCH({{ cell }}, ' *[０-９．]+ *') THEN TRANSLATE(TRIM({{ cell }}), '０１２３４５６７８９．', '0123456789.') ELSE NULLIF(NFC_NORMALIZE(TRIM(REPLACE(REPLACE({{ cell }}, CHR(160), ' '), CHR(8239), ' '), ' ' || CHR(0) || CHR(9) || CHR(10) || CHR(13) || CHR(8203) || CHR(12288) || CHR(65279))), '') END
 {%- endmacro %}
 
 {# Whether a text is one of a spreadsheet's errors. #}

@@ -10,6 +10,7 @@ from sqlminer.mining import automatic
 from sqlminer.mining.baskets import CodedLines, Totals, count_totals, encode, gather, slices_to_gather
 from sqlminer.mining.chance import Chance, model_chance
 from sqlminer.mining.constraints import Constraint, find_holding, read_constraints
+from sqlminer.mining.copies import Copies
 from sqlminer.mining.counting import counter_for
 from sqlminer.mining.customers import Buyers, find_buyers
 from sqlminer.mining.lattice import Lattice
@@ -49,8 +50,7 @@ class Mined:
     buyers: Buyers | None
     partners: Partners
     purchases: Table | None
-    copies: int
-    """How often some of the orders seem to have been loaded."""
+    copies: Copies
 
 
 class Searched(NamedTuple):

@@ -32,7 +32,12 @@ class Significance:
     """The test of all itemsets of a lattice."""
 
     def __init__(self, session: Session, totals: Totals, chance: Chance, lattice: Lattice) -> None:
-        session, itemsets = session.with_context(copies=chance.copies), lattice.itemsets
+        itemsets = lattice.itemsets
+        session = session.with_context(
+            copied=list(chance.copies.shares.items()),
+            inflation=chance.copies.inflation,
+            clear_segments=chance.copies.clear_segments,
+        )
         self._session, self._kits, self._lattice, self._itemsets = session, chance.kits, lattice, itemsets
         self.revenue: Table | None = None
         self._longest = len(lattice.levels)
@@ -56,7 +61,7 @@ class Significance:
             tests=tests,
             kits=chance.kits,
             rates=chance.rates,
-            fewest_baskets=(FEWEST_BASKETS - 1) * chance.copies + 1,
+            fewest_baskets=FEWEST_BASKETS,
         )
         if totals.segments.rows >= _FEWEST_SEGMENTS_TO_VOTE:
             self._before_customers = session.table(

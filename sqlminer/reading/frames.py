@@ -23,6 +23,11 @@ def open_frame(reading: Reading, frame: Any) -> Source:
         frame = frame.tolist()
     if isinstance(frame, list | tuple):
         return reading.source(name, _lists(reading, frame), is_frame=True)
+    if hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "__len__"):  # it can be read only once
+        import pyarrow
+
+        stream = reading.session.register(pyarrow.RecordBatchReader.from_stream(frame))
+        return reading.source(name, reading.session.store(stream), is_frame=True, is_stored=True)
     return reading.source(name, reading.session.register(frame), is_frame=True)
 
 

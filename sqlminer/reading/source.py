@@ -88,7 +88,7 @@ class Source(Preview):
     """The files that `relation` reads."""
 
     def fetched(self, columns: Sequence[str], limit: int | None = None) -> "Source":
-        """The source in this engine, with at least these columns and so many rows."""
+        """The source in this engine, with at least these columns. A `limit` lets it leave out later rows."""
         return self
 
     def narrowed(self, basket: Sequence[str], time: Sequence[str]) -> "Source":

@@ -15,6 +15,7 @@ from sqlminer.session import Row, Session
 
 _NEARLY_ALL = 0.8
 _ENOUGH_BASKETS = 50
+_WORTH_A_WARNING = 0.05  # the share of copied orders
 
 
 @dataclass(frozen=True)
@@ -122,10 +123,12 @@ def _warnings(session: Session, options: Options, lines: Lines, mined: Mined) ->
             f"The customer {mined.buyers.placeholder} has over half of the baskets, so it is taken for a "
             "default entry, and its baskets for those of unknown customers."
         )
-    if mined.copies > 1:
+    if mined.copies.share >= _WORTH_A_WARNING:
+        where = " in some segments" if mined.copies.clear_segments else ""
         yield (
-            f"Many orders occur {mined.copies} times with just the same items. The findings allow for that, "
-            "and the counts do not. Check that no orders were loaded again under new ids."
+            f"About {mined.copies.share:.0%} of the orders{where} occur more than once with just the same "
+            "items. The findings allow for that, and the counts do not. Check that none were loaded again "
+            "under new ids."
         )
     if share := options.mining.sample:
         yield (

@@ -6,6 +6,7 @@ from functools import cached_property
 from sqlminer.mining.baskets import Totals
 from sqlminer.mining.chance import find_kits, from_class_counts
 from sqlminer.mining.constraints import read_constraints
+from sqlminer.mining.copies import Copies
 from sqlminer.mining.lattice import Lattice
 from sqlminer.mining.rules import RuleFilter
 from sqlminer.mining.significance import Significance
@@ -62,7 +63,7 @@ class _Format1(Tested):
         self._totals = Totals(stored.run["baskets"], segments, items)
         self._kits = find_kits(session, self._totals, singles, pairs)
         counts = session.subquery("results/format_1:class_counts", level=singles, segments=segments)
-        chance = from_class_counts(session, self._kits, counts)
+        chance = from_class_counts(session, self._kits, counts, Copies())
         self._significance = Significance(session, self._totals, chance, lattice)
 
     @property

@@ -82,6 +82,16 @@ def test_findings_of_a_run_without_a_threshold(database, reference):
     assert {len(items) for (items,) in found.findings.select("items").fetchall()} == {2, 3, 4}
 
 
+def test_orders_that_were_loaded_again(database, reference):
+    baskets = plant(independent_baskets(1, 1000), [["i400", "i401"]], 12, 1)
+    lines = store(duckdb.connect(), baskets + baskets[:300]).table("transactions")
+    for each in (database, reference):
+        each.put("copied", lines)
+    result = mine_both(database, reference, source="copied", min_count=6, max_length=2)
+    assert result.summary.findings == 1
+    assert "loaded again" in result.warnings[0]
+
+
 def test_offers_of_a_run_without_a_threshold(database, reference):
     query = (
         "SELECT order_id, day, sku, name, order_id % 300 AS customer_id FROM order_lines WHERE order_id % "

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -112,12 +112,18 @@ class DuckDBEngine(InProcessEngine):
 
     def create_table(self, schema: str, name: str, query: Query, replace: bool) -> int:
         create = "CREATE OR REPLACE" if replace else "CREATE"
+        _require_users_schema(schema, "--table")
+        self._require_replaceable(schema, name)
         with self.snapshot():
             ((rows,),) = self.execute(
                 f"CREATE SCHEMA IF NOT EXISTS {quote(self._database, schema)};"
                 f"{create} TABLE {self.table(schema, name)} AS {self._checked(query)}"
             )
         return int(rows)
+
+    def prepare_to_publish(self, schema: str, columns: Mapping[str, Collection[str]]) -> list[str]:
+        _require_users_schema(schema, "--into")
+        return super().prepare_to_publish(schema, columns)
 
     def write_file(self, query: Query, path: Path, copy_options: str) -> None:
         self.execute(f"COPY (\n{query.sql}\n) TO {literal(str(path))} ({copy_options})")
@@ -261,12 +267,28 @@ class DuckDBEngine(InProcessEngine):
             return self._worker.run(call)
 
     def _checked(self, query: Query) -> str:
-        """Its SQL. Running a mistyped query would abort the caller's transaction, and binding it does not."""
+        """The query's SQL. In the caller's transaction it is bound first, where a failure aborts nothing.
+
+        A query with values cannot be bound alone, and holds no SQL of the user's that was not checked before.
+        """
         if self._is_in_callers_transaction and not query.values:
             with _explained(), self.connection.cursor() as cursor:
                 cursor.extract_statements(query.sql)
                 self.connection.sql(query.sql)
         return query.sql
+
+    def _require_replaceable(self, schema: str, name: str) -> None:
+        """Found out beforehand, since a failed CREATE would abort the caller's transaction."""
+        if any(is_view and found.lower() == name.lower() for found, _, is_view in self._in_schema(schema)):
+            raise InputError(f"{name} is a view. Drop it, or give another --table.")
+        referring = self.execute(
+            """SELECT table_name FROM duckdb_constraints()
+               WHERE database_name = $1 AND lower(schema_name) = $2 AND lower(referenced_table) = $3
+                 AND table_name <> referenced_table""",
+            [self._database, schema.lower(), name.lower()],
+        )
+        if referring:
+            raise InputError(f"A foreign key of {referring[0][0]} refers to {name}. Give another --table.")
 
     def _can_tune(self, name: str) -> bool:
         """If the caller's transaction failed, the setting could not be put back."""
@@ -322,6 +344,11 @@ def _explained() -> Iterator[None]:
         yield
     except duckdb.Error as error:
         raise explain(error) from error
+
+
+def _require_users_schema(schema: str, option: str) -> None:
+    if schema.lower() in ("information_schema", "pg_catalog"):
+        raise InputError(f"The schema {schema} is DuckDB's own. Give {option} another one.")
 
 
 def _error_if_hidden(name: str) -> str:
