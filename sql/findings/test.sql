@@ -109,7 +109,7 @@ GROUP BY itemset
 -- evidence that is left when a customer's repeats count once. The top customer's repeats are taken out first,
 -- with that customer's share of the expected count, so that one habit cannot lend its lift to a few others.
 {% set others = "(count - top_baskets + 1)" %}
-{% set witnesses = "(customers - unnamed + unnamed * " ~ basket_worth() ~ ")" if copied else "customers" %}
+{% set witnesses = "(customers - unnamed + unnamed * " ~ basket_worth() ~ ")" %}
 SELECT
     id, segment_no, size, count, baskets, log_tests, expected, log_p, customers,
     CASE

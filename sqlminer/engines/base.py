@@ -88,6 +88,8 @@ class Engine(ABC):
     """One large GROUP BY is faster as several smaller ones in a union."""
     longest_block: int
     """The most bits of a bitmap in one row. A power of two."""
+    has_whole_bitmaps = True
+    """A bitmap in one row is marked `is_whole`. Without any, filtering on it would count each block twice."""
 
     @abstractmethod
     def fetch(self, query: Query) -> Fetched: ...

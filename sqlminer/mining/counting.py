@@ -105,6 +105,7 @@ class BitmapCounter:
             candidates=candidates,
             bitmaps=self._bitmaps,
             block_bits=self._block_bits,
+            has_whole_bitmaps=self._session.engine.has_whole_bitmaps,
             min_count=lattice.min_counts.lowest,
         )
 

@@ -14,8 +14,3 @@ UNNEST([BIT_COUNT({{ common_bits(tables, block_bits) }})])
 {% macro same_block(bitmaps, itemset, other) -%}
 {{ same_ids(bitmaps ~ ".itemset", bitmaps ~ ".block", itemset, other ~ ".block") }}
 {%- endmacro %}
-
-{# Most candidates are one block and infrequent, and so need no group. #}
-{% macro without_hopeless(min_count) -%}
-WHERE baskets >= {{ min_count }} OR NOT is_whole
-{%- endmacro %}

@@ -2,7 +2,7 @@
 COUNT, on bitmaps. An itemset's bitmap has a bit for each basket, set where the basket holds it. It is stored as
 itemset, block, is_whole, bits: in one row, or if it is very long in several. pair_bitmaps.sql makes those of level 2.
 #}
-{% from "apriori/tuned/bits" import common_bits, count_common_bits, same_block, without_hopeless %}
+{% from "apriori/tuned/bits" import common_bits, count_common_bits, same_block %}
 {% from "tuning" import in_parallel %}
 
 -- step: candidates
@@ -15,7 +15,10 @@ FROM (
     INNER JOIN {{ candidates }} AS candidates ON a.itemset = candidates.prefix
     INNER JOIN {{ bitmaps }} AS b ON {{ same_block("b", "candidates.sibling", "a") }}
 ) AS blocks
-{{ without_hopeless(min_count) }}
+{% if has_whole_bitmaps %}
+-- Most candidates are one block and infrequent, and so need no group.
+WHERE baskets >= {{ min_count }} OR NOT is_whole
+{% endif %}
 GROUP BY prefix, sibling
 HAVING SUM(baskets) >= {{ min_count }}
 

@@ -15,8 +15,10 @@ import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from sqlminer.engines.base import DORMANT, OWNER_MARK, Fetched, InProcessEngine, ResultTable, UserTable
-from sqlminer.engines.duckdb.errors import HIDDEN, explain, explain_opening
-from sqlminer.engines.duckdb.publication import index_creation, publication
+from sqlminer.engines.duckdb.errors import explained
+from sqlminer.engines.duckdb.files import open_file
+from sqlminer.engines.duckdb.publication import index_creation, indexes_in, publication
+from sqlminer.engines.duckdb.refusals import error_if_hidden, require_replaceable, require_users_schema
 from sqlminer.engines.duckdb.script import RELATIONS, DuckDBScript
 from sqlminer.engines.duckdb.settings import SessionSettings, limited
 from sqlminer.engines.interrupt import Worker
@@ -24,8 +26,6 @@ from sqlminer.errors import InputError, SqlminerError
 from sqlminer.names import literal, quote
 from sqlminer.steps.relations import External, Query
 
-# New files stay readable for the older drivers inside BI tools.
-_STORAGE = {"storage_compatibility_version": "v1.0.0"}
 _MOST_ARRAY_BITS, _BYTES_PER_CELL = 24, 9
 # The steps leave out ASC and NULLS LAST, as standard SQL lets them, and divide with fractions.
 _USUAL_SETTINGS = {
@@ -55,7 +55,7 @@ class DuckDBEngine(InProcessEngine):
         self._worker = Worker(connection.interrupt)
         self._closing = ExitStack()
         self._closing.callback(self._worker.close)
-        with _explained():
+        with explained():
             self._settings = SessionSettings(connection)
         self._closing.callback(self._settings.restore)
         for name, value in _USUAL_SETTINGS.items():
@@ -68,20 +68,8 @@ class DuckDBEngine(InProcessEngine):
     def open(cls, db: str | os.PathLike[str] | None, read_only: bool, create: bool) -> "DuckDBEngine":
         if db is None or db == ":memory:":
             return cls(duckdb.connect(), borrowed=False)
-        # Absolute, so that DuckDB never reads a name such as `md:shop` as a remote database.
-        path = Path(db).expanduser().absolute()
-        is_new = not os.path.lexists(path)
-        if is_new and not create:
-            raise InputError(f"There is no database file {db}. Check --db, or create it with sqlminer load.")
-        try:
-            if is_new:
-                duckdb.connect(str(path), config=dict(_STORAGE)).close()
-            else:
-                _require_duckdb_file(path)
-            connection = _connect(path, read_only)
-        except (duckdb.Error, OSError) as error:
-            raise explain_opening(error, str(db)) from error
-        return cls(connection, borrowed=False, new_file=path if is_new else None)
+        connection, new_file = open_file(db, read_only, create)
+        return cls(connection, borrowed=False, new_file=new_file)
 
     def fetch(self, query: Query) -> Fetched:
         return self._fetch(self._checked(query), query.values)
@@ -112,8 +100,7 @@ class DuckDBEngine(InProcessEngine):
 
     def create_table(self, schema: str, name: str, query: Query, replace: bool) -> int:
         create = "CREATE OR REPLACE" if replace else "CREATE"
-        _require_users_schema(schema, "--table")
-        self._require_replaceable(schema, name)
+        require_replaceable(self, self._database, schema, name)
         with self.snapshot():
             ((rows,),) = self.execute(
                 f"CREATE SCHEMA IF NOT EXISTS {quote(self._database, schema)};"
@@ -122,7 +109,7 @@ class DuckDBEngine(InProcessEngine):
         return int(rows)
 
     def prepare_to_publish(self, schema: str, columns: Mapping[str, Collection[str]]) -> list[str]:
-        _require_users_schema(schema, "--into")
+        require_users_schema(schema, "--into")
         return super().prepare_to_publish(schema, columns)
 
     def write_file(self, query: Query, path: Path, copy_options: str) -> None:
@@ -173,10 +160,10 @@ class DuckDBEngine(InProcessEngine):
 
     def table_in_view(self, schema: str, name: str) -> External:
         # Only a name without a schema works under any alias of the file. A temporary table could hide it.
-        return External(f"(SELECT * FROM {quote(name)} WHERE ({_error_if_hidden(name)}) IS NULL)")
+        return External(f"(SELECT * FROM {quote(name)} WHERE ({error_if_hidden(name)}) IS NULL)")
 
     def require_unhidden(self, name: str) -> None:
-        self.execute(_error_if_hidden(name))
+        self.execute(error_if_hidden(name))
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -212,7 +199,8 @@ class DuckDBEngine(InProcessEngine):
             self.execute(";\n".join(publication(self, self._database, schema, ours, tables, obsolete)))
 
     def script(self, schema: str) -> DuckDBScript:
-        return DuckDBScript(self._database, schema, partial(index_creation, self, self._database, schema))
+        indexes = indexes_in(self, self._database, schema)
+        return DuckDBScript(self._database, schema, partial(index_creation, self, indexes))
 
     @contextmanager
     def resources(self, threads: int | None, memory_limit: str | None) -> Iterator[None]:
@@ -263,7 +251,7 @@ class DuckDBEngine(InProcessEngine):
             result = self.connection.execute(sql, list(values) or None)
             return Fetched([column[0] for column in result.description or ()], result.fetchall())
 
-        with _explained():
+        with explained():
             return self._worker.run(call)
 
     def _checked(self, query: Query) -> str:
@@ -272,23 +260,10 @@ class DuckDBEngine(InProcessEngine):
         A query with values cannot be bound alone, and holds no SQL of the user's that was not checked before.
         """
         if self._is_in_callers_transaction and not query.values:
-            with _explained(), self.connection.cursor() as cursor:
+            with explained(), self.connection.cursor() as cursor:
                 cursor.extract_statements(query.sql)
                 self.connection.sql(query.sql)
         return query.sql
-
-    def _require_replaceable(self, schema: str, name: str) -> None:
-        """Found out beforehand, since a failed CREATE would abort the caller's transaction."""
-        if any(is_view and found.lower() == name.lower() for found, _, is_view in self._in_schema(schema)):
-            raise InputError(f"{name} is a view. Drop it, or give another --table.")
-        referring = self.execute(
-            """SELECT table_name FROM duckdb_constraints()
-               WHERE database_name = $1 AND lower(schema_name) = $2 AND lower(referenced_table) = $3
-                 AND table_name <> referenced_table""",
-            [self._database, schema.lower(), name.lower()],
-        )
-        if referring:
-            raise InputError(f"A foreign key of {referring[0][0]} refers to {name}. Give another --table.")
 
     def _can_tune(self, name: str) -> bool:
         """If the caller's transaction failed, the setting could not be put back."""
@@ -336,39 +311,3 @@ class _ArrowStream:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self._rows().__arrow_c_stream__()
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except duckdb.Error as error:
-        raise explain(error) from error
-
-
-def _require_users_schema(schema: str, option: str) -> None:
-    if schema.lower() in ("information_schema", "pg_catalog"):
-        raise InputError(f"The schema {schema} is DuckDB's own. Give {option} another one.")
-
-
-def _error_if_hidden(name: str) -> str:
-    message = literal(f"A temporary table or view named {name} {HIDDEN}")
-    hiding = f"database_name = 'temp' AND lower(name) = {literal(name)}"
-    return f"SELECT error({message}) FROM {RELATIONS} WHERE {hiding}"
-
-
-def _require_duckdb_file(path: Path) -> None:
-    # DuckDB opens a data file as a database in memory, where the results would vanish, and
-    # downloads an extension for SQLite. Reading the header would drop this process's file locks.
-    data_files = {".csv", ".tsv", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx", ".gz", ".zst"}
-    if path.suffix.lower() in data_files:
-        raise InputError(f"{path.name} is not a DuckDB database. Give a data file with --source.")
-
-
-def _connect(path: Path, read_only: bool) -> DuckDBPyConnection:
-    try:
-        return duckdb.connect(str(path), read_only=read_only)
-    except duckdb.ConnectionException:
-        if not read_only:
-            raise
-        return duckdb.connect(str(path))  # this process has the file open for writing already

@@ -4,6 +4,8 @@ DuckDB gives no error codes, so a full disk or a locked file can be told only fr
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -40,6 +42,14 @@ def explain(error: duckdb.Error) -> SqlminerError:
     if isinstance(error, duckdb.ConversionException | duckdb.InvalidInputException):
         return InputError(f"The data cannot be read as asked. Correct it or leave it out. {cause}")
     return QueryError(cause)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise explain(error) from error
 
 
 def explain_opening(error: Exception, db: str) -> SqlminerError:

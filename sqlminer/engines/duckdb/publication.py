@@ -23,11 +23,12 @@ def publication(
     written, place = {table.name: table for table in tables}, quote(database, schema)
     if not ours:
         return creation(place, tables)
+    indexes = indexes_in(engine, database, schema)
     views = engine.execute(
         "SELECT sql FROM duckdb_views() WHERE NOT internal AND NOT starts_with(coalesce(comment, ''), $1)",
         [OWNER_MARK],
     )
-    needed = {name for name, *_ in _indexes(engine, database, schema)} | {
+    needed = {name for name, *_ in indexes} | {
         word for (sql,) in views for word in re.findall(r"\w+", sql.lower())
     }
     statements = []
@@ -40,23 +41,23 @@ def publication(
         elif name in written or name in obsolete:
             statements.append(f"DROP {'VIEW' if is_view else 'TABLE'} {target}")
     replaced = list(written.values())
-    return statements + creation(place, replaced) + index_creation(engine, database, schema, place, replaced)
+    return statements + creation(place, replaced) + index_creation(engine, indexes, place, replaced)
 
 
 def index_creation(
-    engine: InProcessEngine, database: str, schema: str, place: str, tables: Sequence[ResultTable]
+    engine: InProcessEngine, indexes: Sequence[tuple[Any, ...]], place: str, tables: Sequence[ResultTable]
 ) -> list[str]:
-    """The statements that give the new tables in `place` the indexes which those in the schema have now."""
+    """The statements that give the new tables in `place` those of the `indexes` that are theirs."""
     return [
         f"CREATE {'UNIQUE ' if is_unique else ''}INDEX {quote(index)} ON {place}.{quote(name)} "
         f"({_index_keys(engine, table, index, sql)})"
-        for name, index, is_unique, sql in _indexes(engine, database, schema)
+        for name, index, is_unique, sql in indexes
         for table in tables
         if table.name == name
     ]
 
 
-def _indexes(engine: InProcessEngine, database: str, schema: str) -> list[tuple[Any, ...]]:
+def indexes_in(engine: InProcessEngine, database: str, schema: str) -> list[tuple[Any, ...]]:
     return engine.execute(
         """SELECT table_name, index_name, is_unique, sql FROM duckdb_indexes()
            WHERE database_name = $1 AND schema_name = $2 COLLATE nocase""",

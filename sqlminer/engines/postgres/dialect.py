@@ -15,7 +15,6 @@ class PostgresTranslator(Translator):
     dialect = "postgres"
     forms = MappingProxyType(
         {
-            "arraydistinct": "ARRAY(SELECT DISTINCT one FROM UNNEST({0}) AS one WHERE one IS NOT NULL)",
             "arraytostring": "ARRAY_TO_STRING(CAST({0} AS TEXT[]), {1})",  # without a char(n)'s padding
             "bit_count": "BIT_COUNT(CAST({0} AS BIT(64)))",
             # These five are not DuckDB's. They serve the steps under sql/engines/postgres.
@@ -34,7 +33,6 @@ class PostgresTranslator(Translator):
             "intdiv": "(CAST({0} AS BIGINT) / CAST({1} AS BIGINT))",
             "length": "CARDINALITY({0})",
             "lgamma": f"(SELECT {LOG_GAMMA} FROM (SELECT CAST({{0}} AS FLOAT8) AS x OFFSET 0) AS argument)",
-            "list_position": "ARRAY_POSITION({0}, {1})",
             "list_sum": "(SELECT CAST(SUM(one) AS BIGINT) FROM UNNEST({0}) AS one)",
             "round": "CAST(ROUND(CAST({0} AS NUMERIC), {1}) AS FLOAT8)",
             "split": "STRING_TO_ARRAY({0}, {1})",

@@ -46,6 +46,7 @@ _PLANNING = {
 class SparkEngine(Engine):
     dialect = "spark"
     longest_block = 2**10
+    has_whole_bitmaps = False
 
     def __init__(self, db: Any) -> None:
         self._client = client = Client(db)

@@ -11,7 +11,3 @@ BIT_STRING_COUNT({{ common_bits(tables, block_bits) }})
 {% macro same_block(bitmaps, itemset, other) -%}
 {{ bitmaps }}.itemset = {{ itemset }} AND {{ bitmaps }}.block = {{ other }}.block
 {%- endmacro %}
-
-{% macro without_hopeless(min_count) -%}
-WHERE baskets >= {{ min_count }} OR NOT is_whole
-{%- endmacro %}

@@ -15,7 +15,3 @@
 {% macro same_block(bitmaps, itemset, other) -%}
 {{ bitmaps }}.itemset = {{ itemset }} AND {{ bitmaps }}.block = {{ other }}.block
 {%- endmacro %}
-
-{# No bitmap is known to be whole here, and a filter would count each block twice. #}
-{% macro without_hopeless(min_count) -%}
-{%- endmacro %}
